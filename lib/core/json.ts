@@ -1,0 +1,67 @@
+/** JSON as people write it, with comments and trailing commas. The only module that imports `jsonc-parser`. */
+
+import { parse, printParseErrorCode, visit } from "jsonc-parser";
+import { type Code, Failure, failure } from "./diagnostic.ts";
+import { MAX_NESTING } from "./limits.ts";
+import { readOptionalText } from "./read.ts";
+import { quote } from "./text.ts";
+import { type Fields, isFields } from "./values.ts";
+
+export interface Json<T = unknown> {
+  value: T;
+  /** The line of each top-level key. */
+  lines: Map<string, number>;
+}
+
+const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
+
+/** Parses `text`, or fails under `code`. Blank text gives the value `undefined`. */
+export function parseJson(text: string, path: string, code: Code): Json | Failure {
+  const lines = new Map<string, number>();
+  let depth = 0;
+  // The visitor has no way to stop but to throw, and would otherwise log an error for each byte of a bad file.
+  const stop = (line: number, cause: string, hint: string): never => {
+    throw new Error(cause, { cause: failure(code, path, cause, hint, line + 1) });
+  };
+  const enter = (_offset: number, _length: number, line: number): void => {
+    if (++depth > MAX_NESTING) stop(line, `The JSON nests deeper than the limit of ${MAX_NESTING}.`, "Flatten it.");
+  };
+  const leave = (): void => void depth--;
+  try {
+    visit(text, {
+      onObjectBegin: enter,
+      onArrayBegin: enter,
+      onObjectEnd: leave,
+      onArrayEnd: leave,
+      onObjectProperty(key, _offset, _length, line) {
+        if (depth > 1) return;
+        if (lines.has(key)) stop(line, `The key ${quote(key)} is repeated.`, "Keep one of the two.");
+        lines.set(key, line + 1);
+      },
+      onError(error, offset, _length, line, column) {
+        const what = printParseErrorCode(error).replace(/\B[A-Z]/g, " $&").toLowerCase();
+        const cause = `This is not valid JSON: ${what} at line ${line + 1}, column ${column + 1}.`;
+        stop(line, cause, /[“”‘’']/.test(text[offset] ?? "") ? 'Use straight double quotes (").' : "Correct it there.");
+      },
+    }, LENIENT);
+  } catch (error) {
+    if (error instanceof Error && error.cause instanceof Failure) return error.cause;
+    throw error;
+  }
+  return { value: parse(text, [], LENIENT), lines };
+}
+
+/** A JSON file; `undefined` if it is absent. */
+export function readJson(path: string, code: Code): Json | Failure | undefined {
+  const text = readOptionalText(path);
+  return typeof text === "string" ? parseJson(text, path, code) : text;
+}
+
+/** A JSON file that must hold an object. A blank file is an empty one. */
+export function readJsonObject(path: string, code: Code): Json<Fields> | Failure | undefined {
+  const json = readJson(path, code);
+  if (json === undefined || json instanceof Failure) return json;
+  const { value = {}, lines } = json;
+  if (isFields(value)) return { value, lines };
+  return failure(code, path, "The file does not hold a JSON object.", "Put its content between { and }.", 1);
+}

@@ -1,0 +1,11 @@
+/** Every bound on input. Reaching one always gives a diagnostic that names it. */
+
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+export const MAX_FRONTMATTER_BYTES = 64 * 1024;
+/** How far YAML and JSON values may nest. Deeper ones would overflow the stack when printed. */
+export const MAX_NESTING = 100;
+export const MAX_WALK_DEPTH = 32;
+export const MAX_WALK_ENTRIES = 500_000;
+/** Globs run as backtracking regular expressions, whose worst case grows with each wildcard. */
+export const MAX_GLOB_WILDCARDS = 8;
+export const MAX_GLOB_WILDCARDS_IN_A_NAME = 4;

@@ -1,0 +1,43 @@
+/** Rewrites paths of this machine to where an agent in a container sees them. */
+
+import { sep } from "node:path";
+import { type Diagnostic, diagnostic, usageError } from "./diagnostic.ts";
+import { type Host, resolveTyped } from "./host.ts";
+import { isWithin } from "./paths.ts";
+import { quote } from "./text.ts";
+
+export class PathMap {
+  /** Longest first, and the later of two equal ones first, so that the first match is the right one. */
+  readonly #mounts: { from: string; to: string }[];
+
+  /** Each mapping is `HOST=GUEST`. */
+  constructor(host: Host, mappings: readonly string[] = []) {
+    this.#mounts = mappings.toReversed().map((mapping) => {
+      const split = mapping.lastIndexOf("=");
+      if (split < 1 || split === mapping.length - 1) {
+        throw usageError(host.cwd, `Cannot map ${quote(mapping)}.`, "Write HOST=GUEST, such as /srv/app=/app.");
+      }
+      return { from: resolveTyped(host, mapping.slice(0, split)), to: mapping.slice(split + 1) };
+    }).sort((a, b) => b.from.length - a.from.length);
+  }
+
+  /** The guest's path, or `path` itself if no mapping covers it. */
+  apply(path: string): string {
+    if (this.#mounts.length === 0) return path;
+    const mount = this.#mounts.find(({ from }) => isWithin(from, path));
+    if (!mount) return path;
+    const guestSep = /^(?:[A-Za-z]:)?\\/.test(mount.to) ? "\\" : "/";
+    const below = path.slice(mount.from.length).split(sep).filter(Boolean);
+    const guest = [mount.to.replace(/[\\/]$/, ""), ...below].join(guestSep);
+    return guest || guestSep;
+  }
+
+  /** A warning for each skill that the guest would be sent to and could not find. */
+  unmapped(skills: readonly { path: string }[]): Diagnostic[] {
+    if (this.#mounts.length === 0) return [];
+    const cause = "No mapping covers this skill, so its location is written as the host sees it.";
+    return skills
+      .filter(({ path }) => !this.#mounts.some(({ from }) => isWithin(from, path)))
+      .map(({ path }) => diagnostic("unmapped-path", path, cause, "Add a --map-path for its folder."));
+  }
+}

@@ -1,0 +1,31 @@
+/** Pure path arithmetic. Every path here is absolute and normalised. */
+
+import { dirname, sep } from "node:path";
+
+/** `join` for a name that a listing gave. It runs for every entry of a walk, and needs no normalising. */
+export function child(folder: string, name: string): string {
+  return folder.endsWith(sep) ? folder + name : folder + sep + name;
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(child(folder, ""));
+}
+
+/** `folder` and each folder above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+export function withSlashes(path: string): string {
+  return sep === "/" ? path : path.replaceAll(sep, "/");
+}
+
+export function isMarkdown(path: string): boolean {
+  return /\.md$/i.test(path);
+}
+
+export function withoutMd(name: string): string {
+  return name.replace(/\.md$/i, "");
+}

@@ -1,0 +1,71 @@
+/** Asks the file system what is at a path, without opening any file. Nothing here throws. */
+
+import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { Failure, failure } from "./diagnostic.ts";
+import { ancestors } from "./paths.ts";
+import { errorCode, unreadable } from "./system_error.ts";
+import { compareText } from "./text.ts";
+
+/** Codes that mean that nothing is, or could be, at a path. */
+const ABSENT = new Set<string | undefined>(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"]);
+const NO_THROW = { throwIfNoEntry: false } as const;
+
+/** What is at `path` itself, even if that is a link; `undefined` if nothing is. */
+export function probeEntry(path: string): Stats | Failure | undefined {
+  try {
+    return lstatSync(path, NO_THROW);
+  } catch (error) {
+    if (ABSENT.has(errorCode(error)) || path.includes("\0")) return undefined;
+    // Blame the folder that cannot be entered, so that all probes below it give one diagnostic.
+    return unreadable(ancestors(path).find(existsSync) ?? path, error);
+  }
+}
+
+export function followLink(path: string): Stats | Failure {
+  try {
+    return statSync(path);
+  } catch (error) {
+    if (!ABSENT.has(errorCode(error))) return unreadable(path, error);
+    return failure("broken-link", path, "The link leads nowhere.", "Point it at something that exists, or remove it.");
+  }
+}
+
+/** What `path` leads to; `undefined` if nothing is there. */
+export function probe(path: string): Stats | Failure | undefined {
+  const entry = probeEntry(path);
+  return entry && !(entry instanceof Failure) && entry.isSymbolicLink() ? followLink(path) : entry;
+}
+
+export function exists(path: string): boolean {
+  const found = probe(path);
+  return found !== undefined && !(found instanceof Failure);
+}
+
+export function isFolder(path: string): boolean {
+  const found = probe(path);
+  return found !== undefined && !(found instanceof Failure) && found.isDirectory();
+}
+
+export function realPathOf(path: string): string | Failure {
+  try {
+    // Not `realpathSync` itself: on Bun that opens the file, and takes a backslash for a separator.
+    return realpathSync.native(path);
+  } catch (error) {
+    return unreadable(path, error);
+  }
+}
+
+/** For comparing places: the real path, or the path itself if it leads nowhere. */
+export function canonical(path: string): string {
+  const real = realPathOf(path);
+  return real instanceof Failure ? path : real;
+}
+
+/** A folder's entries in code-unit order. */
+export function listFolder(path: string): Dirent[] | Failure {
+  try {
+    return readdirSync(path, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
+  } catch (error) {
+    return unreadable(path, error);
+  }
+}

@@ -1,0 +1,36 @@
+import { type Failure, failure } from "./diagnostic.ts";
+
+const REASONS: Record<string, string> = {
+  EACCES: "permission denied",
+  EBADF: "it is not open",
+  EIO: "input/output error",
+  EISDIR: "it is a folder",
+  ELOOP: "its links form a loop",
+  EMFILE: "too many files are open",
+  ENAMETOOLONG: "its path is too long",
+  ENOENT: "it is no longer there",
+  ENOSPC: "the disk is full",
+  ENOTDIR: "a part of its path is not a folder",
+  EPERM: "permission denied",
+  EROFS: "the file system is read-only",
+};
+
+export function errorCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** Why a system call failed, in words that do not depend on the runtime. */
+export function reasonFor(error: unknown): string {
+  const code = errorCode(error);
+  return code ? REASONS[code] ?? code : error instanceof Error ? error.message : String(error);
+}
+
+export function unreadable(path: string, error: unknown): Failure {
+  const code = errorCode(error);
+  // A listing replaces the bad bytes of a name, and the replaced name then leads nowhere.
+  if (code === "ENOENT" && path.includes("\ufffd")) {
+    return failure("not-utf8", path, "The name is not UTF-8.", "Rename it.");
+  }
+  const hint = code === "EACCES" || code === "EPERM" ? "Give this user read access." : "Check it, and run again.";
+  return failure("unreadable", path, `Cannot read it: ${reasonFor(error)}.`, hint);
+}

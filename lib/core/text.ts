@@ -1,0 +1,55 @@
+import { Buffer } from "node:buffer";
+import { type Failure, failure } from "./diagnostic.ts";
+
+const UTF8 = new TextDecoder("utf-8", { fatal: true });
+
+/** UTF-8 bytes as text with LF line ends and no BOM. */
+export function decodeText(bytes: Uint8Array, path: string): string | Failure {
+  const notText = (): Failure => failure("not-utf8", path, "The file is not UTF-8 text.", "Save it as UTF-8.");
+  try {
+    const text = UTF8.decode(bytes);
+    return text.includes("\0") ? notText() : withLf(text);
+  } catch {
+    return notText();
+  }
+}
+
+export function withLf(text: string): string {
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+}
+
+/** Code-unit order, which no locale can change. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function byteLength(text: string): number {
+  return Buffer.byteLength(text);
+}
+
+/** The first `count` code points, so that no character is split. */
+export function firstCharacters(text: string, count: number): string {
+  let end = 0;
+  for (let taken = 0; taken < count && end < text.length; taken++) end += text.codePointAt(end)! > 0xffff ? 2 : 1;
+  return text.slice(0, end);
+}
+
+/** The line, counted from 1, that holds `offset`. */
+export function lineAt(text: string, offset: number): number {
+  return offset === 0 ? 1 : withLf(text.slice(0, offset)).split("\n").length;
+}
+
+/** A user's value as messages show it: quoted, and cut if long. */
+export function quote(value: string): string {
+  const start = firstCharacters(value, 80);
+  return JSON.stringify(start === value ? value : `${start}…`);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** Splits a comma-separated list, without blanks. */
+export function splitList(text: string): string[] {
+  return text.split(",").map((item) => item.trim()).filter(Boolean);
+}

@@ -1,0 +1,22 @@
+/** Narrowing for parsed YAML and JSON. */
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isTextList(value: unknown): value is string[] {
+  return Array.isArray(value) && value.every((item) => typeof item === "string");
+}
+
+/** An absent value is an empty list, and a single value a list of one. */
+export function asList<T>(value: T | readonly T[] | null | undefined): readonly T[] {
+  if (value === undefined || value === null) return [];
+  return Array.isArray(value) ? value : [value as T];
+}
+
+/** Trimmed text, or `null` for a blank or any other type. */
+export function textOrNull(value: unknown): string | null {
+  return (typeof value === "string" && value.trim()) || null;
+}
