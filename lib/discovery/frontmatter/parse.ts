@@ -1,0 +1,99 @@
+/** Turns the YAML between the fences into fields: leniently, and with a finding for each liberty taken. */
+
+import { type Diagnostic, diagnostic, type Failure, failure } from "../../core/diagnostic.ts";
+import { MAX_FRONTMATTER_BYTES, MAX_NESTING } from "../../core/limits.ts";
+import { byteLength, quote } from "../../core/text.ts";
+import { type Fields, isFields } from "../../core/values.ts";
+import { topLevelEntries, valueLines } from "./entries.ts";
+import { entriesToTakeAsWritten, isCutByComment, withoutValues } from "./repair.ts";
+import { parseSimpleYaml } from "./simple_yaml.ts";
+import { parseYaml, YamlProblem } from "./yaml.ts";
+
+export interface Block {
+  path: string;
+  yaml: string;
+  /** The line of the opening `---`. */
+  openLine: number;
+}
+
+export interface Frontmatter {
+  block: Block;
+  /** Every key, as YAML types it. */
+  fields: Fields;
+  /** The same keys, with numbers as the text that was typed. */
+  written: Fields;
+  findings: Diagnostic[];
+}
+
+/** The file's line for a top-level key, or that of the opening `---` if the key is absent. */
+export function lineOfKey(block: Block, key: string): number {
+  const entry = topLevelEntries(block.yaml).find((entry) => entry.key === key);
+  return block.openLine + (entry ? entry.lineIndex + 1 : 0);
+}
+
+export function frontmatterTooLarge(path: string, line: number, how: string = ""): Failure {
+  const cause = `The frontmatter is larger than the limit of 64 KiB${how}.`;
+  return failure("too-large", path, cause, "Move long text to the body.", line);
+}
+
+export function parseFrontmatter(block: Block): Frontmatter | Failure {
+  const fields = parseSimpleYaml(block.yaml);
+  const needsNoRepair = fields && typeof fields.name !== "object" && typeof fields.description !== "object" &&
+    typeof (fields["argument-hint"] ?? "") === "string";
+  return needsNoRepair ? { block, fields, written: fields, findings: [] } : parseWithLibrary(block);
+}
+
+/** The path that the shortcut must agree with. */
+export function parseWithLibrary(block: Block): Frontmatter | Failure {
+  const { path, openLine } = block;
+  const strict = parseYaml(block.yaml);
+  const entries = topLevelEntries(block.yaml);
+  const repairs = entriesToTakeAsWritten(entries, block.yaml, !(strict instanceof YamlProblem));
+  const yaml = withoutValues(block.yaml, repairs);
+  const fields = (repairs.length > 0 ? parseYaml(yaml) : strict) ?? {};
+  if (fields instanceof YamlProblem) return invalidYaml(block, fields);
+  if (!isFields(fields)) {
+    const hint = 'Write one "key: value" a line, with a space after the colon.';
+    return failure("invalid-yaml", path, "The frontmatter is not a map of keys.", hint, openLine + 1);
+  }
+  if (yaml.includes("*") && expandsTooFar(fields)) return frontmatterTooLarge(path, openLine, " with aliases expanded");
+  const written = parseYaml(yaml, "as-written") ?? {};
+  if (written instanceof YamlProblem) return invalidYaml(block, written);
+
+  const result: Frontmatter = { block, fields, written: isFields(written) ? written : fields, findings: [] };
+  const taken = new Set(repairs);
+  for (const entry of entries) {
+    const line = openLine + entry.lineIndex + 1;
+    if (taken.has(entry)) {
+      result.fields[entry.key] = result.written[entry.key] = valueLines(entry).join(" ");
+      if (entry.key === "argument-hint") continue;
+      const cause = `YAML does not read the value of ${quote(entry.key)} as text, so it was taken as written.`;
+      result.findings.push(diagnostic("repaired-yaml", path, cause, "Put the value in quotes.", line));
+    } else if (entry.key === "description" && isCutByComment(entry)) {
+      const cause = 'YAML takes " #" for the start of a comment, which cuts the description short.';
+      result.findings.push(diagnostic("truncated-by-comment", path, cause, "Put the description in quotes.", line));
+    }
+  }
+  return result;
+}
+
+function invalidYaml({ path, yaml, openLine }: Block, { reason, lineIndex }: YamlProblem): Failure {
+  const line = openLine + Math.min(lineIndex, yaml.trimEnd().split("\n").length - 1) + 1;
+  if (reason.startsWith("duplicated")) {
+    return failure("invalid-yaml", path, "A key is repeated in the frontmatter.", "Keep one of the two.", line);
+  }
+  const hint = 'Write each key as "key: value", and indent with spaces the lines that continue it.';
+  return failure("invalid-yaml", path, `The frontmatter is not valid YAML: ${reason}.`, hint, line);
+}
+
+/** Aliases share their value in memory, but a few lines of them can print as gigabytes, or without end. */
+function expandsTooFar(fields: Fields): boolean {
+  let room = MAX_FRONTMATTER_BYTES;
+  const overflows = (value: unknown, depth: number): boolean => {
+    room -= typeof value === "string" ? byteLength(value) + 1 : 1;
+    if (room < 0 || depth > MAX_NESTING) return true;
+    const parts: unknown[] = Array.isArray(value) ? value : isFields(value) ? Object.entries(value).flat() : [];
+    return parts.some((part) => overflows(part, depth + 1));
+  };
+  return overflows(fields, 0);
+}

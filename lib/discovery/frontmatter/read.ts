@@ -1,0 +1,46 @@
+/** Reads a Markdown file in two halves: the frontmatter when it is found, and the body only on demand. */
+
+import type { Buffer } from "node:buffer";
+import { Failure, failure } from "../../core/diagnostic.ts";
+import { MAX_FRONTMATTER_BYTES } from "../../core/limits.ts";
+import { readHead, readText } from "../../core/read.ts";
+import { decodeText, lineAt } from "../../core/text.ts";
+import { findFences } from "./fences.ts";
+import { type Block, frontmatterTooLarge } from "./parse.ts";
+
+/** A file's frontmatter block, from one open and as few bytes as will do. */
+export function readBlock(path: string, size: number): Block | Failure {
+  return readHead(path, size, (bytes, isWholeFile) => blockIn(bytes, isWholeFile, path));
+}
+
+/** `undefined` if `bytes` is only the start of a file, and too short to tell. */
+export function blockIn(bytes: Buffer, isWholeFile: boolean, path: string): Block | Failure | undefined {
+  const view = bytes.toString("latin1");
+  const fences = findFences(view, isWholeFile);
+  if (!fences) return undefined;
+  const openLine = lineAt(view, fences.open);
+  if (fences.state === "absent") {
+    const start = decodeText(bytes.subarray(0, fences.end), path);
+    if (start instanceof Failure) return start;
+    const hint = "Start it with a --- line, a name, a description and another --- line.";
+    return failure("no-frontmatter", path, "The file has no frontmatter.", hint, 1);
+  }
+  if (fences.state === "unclosed") {
+    const hint = "End it with an unindented line that is only ---.";
+    return failure("unclosed-frontmatter", path, "The frontmatter is never closed.", hint, openLine);
+  }
+  if (fences.end - fences.start > MAX_FRONTMATTER_BYTES) return frontmatterTooLarge(path, openLine);
+  const yaml = decodeText(bytes.subarray(fences.start, fences.end), path);
+  return yaml instanceof Failure ? yaml : { path, yaml, openLine };
+}
+
+/** Where the body starts in a file's text. */
+export function bodyOffset(text: string): number {
+  const fences = findFences(text, true);
+  return fences.state === "closed" ? fences.body : 0;
+}
+
+export function readBody(path: string): string | Failure {
+  const text = readText(path);
+  return text instanceof Failure ? text : text.slice(bodyOffset(text)).trim();
+}

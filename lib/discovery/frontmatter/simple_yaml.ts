@@ -1,0 +1,76 @@
+/**
+ * A shortcut for the plain YAML that nearly all frontmatter is: maps and lists of text, `true` and `false`.
+ *
+ * It gives what the library would give, or `undefined`. It never guesses, and a property test holds it to that.
+ */
+
+import type { Fields } from "../../core/values.ts";
+
+const MAX_DEPTH = 4;
+/** Tabs, controls, and whatever else YAML and JavaScript might disagree on as a space or a line end. */
+const DOUBTFUL = /[^\n -~\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
+const KEY = /^[A-Za-z][\w-]{0,100}:(?= |$)/;
+const KEYWORD = /^(?:null|true|false)$/i;
+/** A start that cannot be an indicator or a number. */
+const PLAIN_START = /^(?:[A-Za-z\xa1-\ufffd]|\d+\.\d+\.\d)/;
+const BLOCK_HEADER = /^[>|]-?$/;
+
+export function parseSimpleYaml(yaml: string): Fields | undefined {
+  return DOUBTFUL.test(yaml) ? undefined : parseMap(yaml.split("\n"), 0);
+}
+
+function parseMap(lines: string[], depth: number): Fields | undefined {
+  const fields: Fields = {};
+  for (let index = 0; index < lines.length;) {
+    const line = lines[index++];
+    if (line === "") continue;
+    if (!KEY.test(line)) return;
+    const key = line.slice(0, line.indexOf(":"));
+    if (KEYWORD.test(key) || Object.hasOwn(fields, key)) return;
+
+    let end = index;
+    for (let next = index; next < lines.length && (lines[next] === "" || lines[next][0] === " "); next++) {
+      if (lines[next] !== "") end = next + 1;
+    }
+    const inline = line.slice(key.length + 1).trim();
+    const value = end === index ? parseInline(inline) : parseIndented(inline, lines.slice(index, end), depth);
+    if (value === undefined) return;
+    fields[key] = value;
+    index = end;
+  }
+  return fields;
+}
+
+function parseInline(text: string): unknown {
+  if (text[0] !== "[" || !text.endsWith("]")) return parseScalar(text);
+  const items = text.slice(1, -1);
+  return /[[\]{}:]/.test(items) ? undefined : parseItems(items.split(","));
+}
+
+function parseIndented(inline: string, indented: string[], depth: number): unknown {
+  const indent = indented[0].search(/[^ ]/);
+  if (indent < 1 || indented.some((line) => line.search(/[^ ]/) < indent)) return;
+  const lines = indented.map((line) => line.slice(indent));
+  if (inline === "") {
+    if (lines.every((line) => line.startsWith("- "))) return parseItems(lines.map((line) => line.slice(2)));
+    return depth < MAX_DEPTH ? parseMap(lines, depth + 1) : undefined;
+  }
+  if (!BLOCK_HEADER.test(inline) || lines.some((line) => line[0] === " ")) return;
+  return lines.join(inline[0] === ">" ? " " : "\n") + (inline.endsWith("-") ? "" : "\n");
+}
+
+function parseItems(items: string[]): string[] | undefined {
+  const values = items.map((item) => parseScalar(item.trim()));
+  return values.every((value) => typeof value === "string") ? values : undefined;
+}
+
+function parseScalar(text: string): string | boolean | undefined {
+  if (text[0] === '"' || text[0] === "'") {
+    const isSimple = text.indexOf(text[0], 1) === text.length - 1 && !text.includes("\\");
+    return isSimple ? text.slice(1, -1) : undefined;
+  }
+  if (text === "true" || text === "false") return text === "true";
+  const isPlain = PLAIN_START.test(text) && !KEYWORD.test(text) &&
+    !text.includes(": ") && !text.includes(" #") && !text.endsWith(":");
+  return isPlain ? text : undefined;
+}

@@ -1,0 +1,62 @@
+/** The ignore files above a point in a walk, one matcher a folder. As in git, the deepest opinion wins. */
+
+import ignore from "ignore";
+import { orReport, type Report } from "../core/diagnostic.ts";
+import { child, withSlashes } from "../core/paths.ts";
+import { readText } from "../core/read.ts";
+import { quote } from "../core/text.ts";
+
+/** In rising order of authority. */
+export const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
+
+interface Layer {
+  /** The folder of the ignore files, with a trailing separator. */
+  prefix: string;
+  matcher: ignore.Ignore;
+}
+
+/** Deepest first. */
+export type IgnoreStack = readonly Layer[];
+
+function newMatcher(): ignore.Ignore {
+  return ignore({ ignoreCase: false, allowRelativePaths: true });
+}
+
+function relativeTo(layer: Layer, path: string, isFolder: boolean): string {
+  return withSlashes(path.slice(layer.prefix.length)) + (isFolder ? "/" : "");
+}
+
+/** Adds the named ignore files of `folder`. */
+export function withIgnoreFiles(stack: IgnoreStack, folder: string, names: string[], report: Report): IgnoreStack {
+  if (names.length === 0) return stack;
+  const matcher = newMatcher();
+  for (const name of names) {
+    const path = child(folder, name);
+    const lines = orReport(readText(path), report)?.split("\n") ?? [];
+    matcher.add(lines.map((pattern, index) => ({ pattern, mark: `${path}:${index + 1}` })));
+  }
+  return [{ prefix: child(folder, ""), matcher }, ...stack];
+}
+
+/** The rule that hides `path`, in words; `undefined` if none does. */
+export function ignoredBecause(stack: IgnoreStack, path: string, isFolder: boolean): string | undefined {
+  for (const layer of stack) {
+    const { ignored, unignored, rule } = layer.matcher.test(relativeTo(layer, path, isFolder));
+    if (ignored) return `The pattern ${quote(rule!.pattern)} at ${rule!.mark} ignores it. Remove or negate that line.`;
+    if (unignored) return undefined;
+  }
+}
+
+/**
+ * The stack to use inside `folder`. If a deeper file re-included the folder, an outer matcher would go on hiding all
+ * that is in it, so that matcher is given the same exception.
+ */
+export function insideFolder(stack: IgnoreStack, folder: string): IgnoreStack {
+  if (stack.length < 2) return stack;
+  return stack.map((layer) => {
+    const relative = relativeTo(layer, folder, true);
+    if (!layer.matcher.ignores(relative)) return layer;
+    const exception = { pattern: `!/${relative.replace(/[\\*?[\]]/g, "\\$&")}` };
+    return { ...layer, matcher: newMatcher().add(layer.matcher).add(exception) };
+  });
+}

@@ -1,0 +1,38 @@
+import { Failure } from "../core/diagnostic.ts";
+import { firstCharacters } from "../core/text.ts";
+import { asList, textOrNull } from "../core/values.ts";
+import { parseFrontmatter } from "./frontmatter/parse.ts";
+import { readBlock, readBody } from "./frontmatter/read.ts";
+import type { Loaded, Scope } from "./loaded.ts";
+import { placeName } from "./skill.ts";
+import type { FoundFile } from "./walk.ts";
+
+/** A prompt template without its body. */
+export interface Template {
+  name: string;
+  description: string;
+  argumentHint: string | null;
+  path: string;
+  scope: Scope;
+}
+
+const DERIVED_DESCRIPTION_LENGTH = 60;
+
+export function readTemplate(file: FoundFile, scope: Scope): Loaded<Template> {
+  const name = placeName(file);
+  const block = readBlock(file.path, file.size);
+  const hasNone = block instanceof Failure && block.diagnostic.code === "no-frontmatter";
+  const frontmatter = hasNone ? undefined : block instanceof Failure ? block : parseFrontmatter(block);
+  if (frontmatter instanceof Failure) return { name, problem: frontmatter.diagnostic };
+
+  const description = textOrNull(frontmatter?.written.description) ?? firstLine(file.path);
+  if (description instanceof Failure) return { name, problem: description.diagnostic };
+  const hints = asList(frontmatter?.written["argument-hint"]).flatMap((hint) => textOrNull(hint) ?? []);
+  const argumentHint = hints.join(" ") || null;
+  return { name, value: { name, description, argumentHint, path: file.path, scope }, frontmatter };
+}
+
+function firstLine(path: string): string | Failure {
+  const body = readBody(path);
+  return body instanceof Failure ? body : firstCharacters(body, DERIVED_DESCRIPTION_LENGTH).split("\n")[0].trimEnd();
+}
