@@ -62,6 +62,9 @@ export interface Diagnostic {
 
 export type Report = (diagnostic: Diagnostic) => void;
 
+/** For a look at files that the caller did not ask to load. */
+export const DISCARD: Report = () => {};
+
 export function diagnostic(code: Code, path: string, cause: string, hint: string, line?: number): Diagnostic {
   return { code, severity: CODES[code], message: `${cause} ${hint}`, hint, path, ...(line ? { line } : {}) };
 }

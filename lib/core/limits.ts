@@ -9,3 +9,5 @@ export const MAX_WALK_ENTRIES = 500_000;
 /** Globs run as backtracking regular expressions, whose worst case grows with each wildcard. */
 export const MAX_GLOB_WILDCARDS = 8;
 export const MAX_GLOB_WILDCARDS_IN_A_NAME = 4;
+/** Paths, patterns or packages in one list of a settings file. Each pattern is tried on each skill. */
+export const MAX_LIST_ENTRIES = 1000;

@@ -1,0 +1,33 @@
+/** Finds copies of the pack among installed plugins. The only module that imports `semver`. */
+
+import { join } from "node:path";
+// @ts-types="@types/semver/functions/parse.d.ts"
+import parseVersion from "semver/functions/parse.js";
+import { orReport, type Report, withSeverity } from "../../core/diagnostic.ts";
+import { isFolder, listFolder } from "../../core/probe.ts";
+import { asCheckout, type Checkout } from "./manifest.ts";
+
+const PACK_NAME = "prometheus-skill-pack";
+const PLUGIN_FOLDERS = [".claude/plugins/cache", ".claude-code/skills", ".config/uar/skills"];
+
+/** Highest version first. */
+export function installedCheckouts(home: string, report: Report): Checkout[] {
+  // Most of what is here belongs to other plugins, whose faults are no cause for a warning on every turn.
+  const note: Report = (finding) => report(withSeverity("info", finding));
+  const subfolders = (folder: string): string[] =>
+    (orReport(listFolder(folder), note) ?? []).map(({ name }) => join(folder, name)).filter(isFolder);
+
+  return PLUGIN_FOLDERS.map((folder) => join(home, folder)).filter(isFolder)
+    .flatMap(subfolders)
+    .flatMap(subfolders)
+    .flatMap((folder) => [folder, ...subfolders(folder)])
+    .flatMap((folder) => asCheckout(folder, note) ?? [])
+    .filter(({ name }) => name === PACK_NAME)
+    .sort((a, b) => compareVersions(b.version, a.version));
+}
+
+/** A version that is not semver ranks below all that are. */
+function compareVersions(a: string, b: string): number {
+  const [left, right] = [parseVersion(a, true), parseVersion(b, true)];
+  return left && right ? left.compare(right) : Number(left !== null) - Number(right !== null);
+}

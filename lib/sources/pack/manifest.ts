@@ -1,0 +1,30 @@
+import { join } from "node:path";
+import { orReport, type Report } from "../../core/diagnostic.ts";
+import { readJsonObject } from "../../core/json.ts";
+import { isFolder } from "../../core/probe.ts";
+import { textOrNull } from "../../core/values.ts";
+
+export interface Manifest {
+  name: string | null;
+  version: string | null;
+}
+
+export function readManifest(folder: string, report: Report): Manifest {
+  const json = orReport(readJsonObject(join(folder, ".claude-plugin/plugin.json"), "invalid-pack"), report);
+  return { name: textOrNull(json?.value.name), version: textOrNull(json?.value.version) };
+}
+
+export interface Checkout {
+  /** Its `skills` folder. */
+  root: string;
+  name: string;
+  version: string;
+}
+
+/** A checkout has a `skills` folder, and a manifest with a name and a version. */
+export function asCheckout(folder: string, report: Report): Checkout | undefined {
+  const root = join(folder, "skills");
+  if (!isFolder(root)) return undefined;
+  const { name, version } = readManifest(folder, report);
+  return name && version ? { root, name, version } : undefined;
+}

@@ -1,0 +1,57 @@
+/** The few folders that all others are found from. */
+
+import { join } from "node:path";
+import { diagnostic, Failure, type Report } from "../core/diagnostic.ts";
+import { homeOf, type Host, pathVariable } from "../core/host.ts";
+import { ancestors } from "../core/paths.ts";
+import { canonical, exists, probeEntry } from "../core/probe.ts";
+
+export const PROJECT_CONFIG_NAMES = [".rpi", ".pi"];
+
+export interface Places {
+  cwd: string;
+  home?: string;
+  projectRoot: string;
+  /** cwd and each folder above it, as far as the project root. */
+  withinProject: string[];
+  /** `.rpi` and `.pi` in cwd. */
+  projectFolders: string[];
+  userFolders: string[];
+}
+
+export function findPlaces(host: Host, report: Report): Places {
+  const { cwd } = host;
+  const home = usableHome(host, report);
+  const upwards = ancestors(cwd);
+  const projectRoot = upwards.find((folder) => exists(join(folder, ".git"))) ?? cwd;
+  const rpi = pathVariable(host, "RPI_CODING_AGENT_DIR");
+  const pi = pathVariable(host, "PI_CODING_AGENT_DIR");
+  const userFolders = [rpi ?? (home && join(home, ".rpi/agent")), pi ?? (!rpi && home && join(home, ".pi/agent"))];
+  return {
+    cwd,
+    home,
+    projectRoot,
+    withinProject: upwards.slice(0, upwards.indexOf(projectRoot) + 1),
+    projectFolders: PROJECT_CONFIG_NAMES.map((name) => join(cwd, name)),
+    userFolders: [...new Set(userFolders.filter((folder) => typeof folder === "string"))],
+  };
+}
+
+/** An image often leaves `HOME=/root` set for another user. That is no home, rather than an unreadable trust store. */
+function usableHome(host: Host, report: Report): string | undefined {
+  const home = homeOf(host);
+  if (!home || !(probeEntry(join(home, ".pi")) instanceof Failure)) return home;
+  const cause = "This user cannot enter the home folder, so nothing in it was read.";
+  report(diagnostic("unreadable", home, cause, "Set HOME to this user's own folder, or unset it."));
+}
+
+export function isHome({ home }: Places, folder: string): boolean {
+  return home !== undefined && canonical(home) === canonical(folder);
+}
+
+/** The `.rpi` and `.pi` folders above cwd in the project, which are not read. */
+export function configFoldersAboveCwd(places: Places): string[] {
+  return places.withinProject.slice(1).flatMap((folder) =>
+    PROJECT_CONFIG_NAMES.map((name) => join(folder, name)).filter((path) => exists(path) && !isHome(places, folder))
+  );
+}

@@ -1,0 +1,80 @@
+/** Reads one `settings.json`. Keys that are not about skills belong to the harness, and are left alone. */
+
+import { join } from "node:path";
+import { orReport, type Report } from "../core/diagnostic.ts";
+import { readJsonObject } from "../core/json.ts";
+import { isFields, textOrNull } from "../core/values.ts";
+import { boundedList, entryList, type KeyLocation, reportInvalid } from "./entry_list.ts";
+import type { Kind } from "./source.ts";
+
+export interface PackageRequest {
+  source: string;
+  /** A kind that is absent here is not narrowed. */
+  filters: Partial<Record<Kind, string[]>>;
+  line?: number;
+}
+
+export interface Settings {
+  path: string;
+  folder: string;
+  /** Where its relative paths start. */
+  base: string;
+  entries: Record<Kind, string[]>;
+  packages: PackageRequest[];
+  defaultProjectTrust: string | null;
+}
+
+export const SETTINGS_FILE = "settings.json";
+const TRUST_DEFAULTS = ["ask", "always", "never"];
+
+/** The settings in `folder`; `undefined` if it has none that can be read. */
+export function readSettings(folder: string, base: string, report: Report): Settings | undefined {
+  const path = join(folder, SETTINGS_FILE);
+  const json = orReport(readJsonObject(path, "invalid-settings"), report);
+  if (!json) return undefined;
+  const at = (key: string): KeyLocation => ({ path, key, line: json.lines.get(key) });
+  const entries = (...keys: string[]): string[] =>
+    keys.flatMap((key) => entryList(withoutOldWrapper(json.value[key]), at(key), report));
+
+  const trust = json.value.defaultProjectTrust ?? null;
+  const defaultProjectTrust = TRUST_DEFAULTS.find((known) => known === textOrNull(trust)?.toLowerCase()) ?? null;
+  if (trust !== null && defaultProjectTrust === null) {
+    reportInvalid(report, at("defaultProjectTrust"), "the value is unknown", 'Use "ask", "always" or "never".');
+  }
+  return {
+    path,
+    folder,
+    base,
+    entries: {
+      skills: entries("skillDirs", "skills"),
+      templates: entries("promptDirs", "prompts"),
+      extensions: entries("extensionDirs", "extensions"),
+    },
+    packages: packageRequests(json.value.packages, at("packages"), report),
+    defaultProjectTrust,
+  };
+}
+
+/** pi still reads its earlier form, `"skills": {"customDirectories": [...]}`. */
+function withoutOldWrapper(value: unknown): unknown {
+  const isOld = isFields(value) && ("customDirectories" in value || "enableSkillCommands" in value);
+  return isOld ? value.customDirectories : value;
+}
+
+function packageRequests(value: unknown, location: KeyLocation, report: Report): PackageRequest[] {
+  return boundedList(value, location, report).flatMap((item) => {
+    const fields = isFields(item) ? item : { source: item };
+    const source = textOrNull(fields.source);
+    if (source === null) {
+      reportInvalid(report, location, "an entry has no source", 'Give a string, or an object with a "source" string.');
+      return [];
+    }
+    const filter = (key: string): string[] | undefined => {
+      const patterns = entryList(fields[key], location, report);
+      // Only a written `[]` turns a kind off. A broken filter has been reported, and must cost nothing else.
+      return patterns.length > 0 || (Array.isArray(fields[key]) && fields[key].length === 0) ? patterns : undefined;
+    };
+    const filters = { skills: filter("skills"), templates: filter("prompts"), extensions: filter("extensions") };
+    return { source, filters, line: location.line };
+  });
+}

@@ -1,0 +1,77 @@
+/** Decides how far the project is trusted, and what follows from that. */
+
+import { basename } from "node:path";
+import { type Diagnostic, diagnostic, orReport, type Report, usageError, withSeverity } from "../core/diagnostic.ts";
+import { type Host, variable } from "../core/host.ts";
+import { ancestors, isMarkdown, isWithin } from "../core/paths.ts";
+import { canonical } from "../core/probe.ts";
+import { quote } from "../core/text.ts";
+import { isSkillFileName } from "../discovery/walk.ts";
+import type { Places } from "./places.ts";
+import type { Settings } from "./settings.ts";
+import { readTrustStore, trustStorePath } from "./trust_store.ts";
+
+export interface Trust {
+  /** `default` loads the project's files but keeps them inside it; `approved` lifts that too. */
+  level: "approved" | "default" | "untrusted";
+  /** The flag, variable or file that decided; `null` if none did. */
+  decidedBy: string | null;
+  /** Whether this very call decided, so that the outcome is no surprise to the caller. */
+  byCaller: boolean;
+}
+
+export const HOW_TO_APPROVE = 'If you trust this project, pass --approve or run "skillroot trust allow".';
+
+function decision(isApproved: boolean, decidedBy: string, byCaller: boolean): Trust {
+  return { level: isApproved ? "approved" : "untrusted", decidedBy, byCaller };
+}
+
+export function callerTrust(host: Host, approve: boolean | undefined): Trust | undefined {
+  if (approve !== undefined) return decision(approve, approve ? "--approve" : "--no-approve", true);
+  const value = variable(host, "SKILLROOT_TRUST");
+  if (value === undefined) return undefined;
+  const word = value.trim().toLowerCase();
+  if (word === "always" || word === "never") return decision(word === "always", `SKILLROOT_TRUST=${word}`, true);
+  throw usageError(host.cwd, `SKILLROOT_TRUST is ${quote(value)}.`, 'Set it to "always" or "never", or unset it.');
+}
+
+export function storedTrust(places: Places, userSettings: Settings[], report: Report): Trust {
+  const stores = places.userFolders.map(trustStorePath).map((path) => ({
+    path,
+    entries: orReport(readTrustStore(path), report),
+  }));
+  const broken = stores.find(({ entries }) => !entries);
+  if (broken) return decision(false, broken.path, false);
+
+  for (const folder of ancestors(canonical(places.cwd))) {
+    for (const answer of [false, true]) {
+      const store = stores.find(({ entries }) => entries?.get(folder) === answer);
+      if (store) return decision(answer, store.path, false);
+    }
+  }
+  const settings = userSettings.find(({ defaultProjectTrust }) => defaultProjectTrust !== null);
+  if (settings?.defaultProjectTrust === "never") return decision(false, settings.path, false);
+  return { level: "default", decidedBy: null, byCaller: false };
+}
+
+export function untrustedFinding(trust: Trust, cwd: string, dropped: string[]): Diagnostic {
+  const cause = `The project is untrusted (by ${trust.decidedBy}), so these were left out: ${dropped.join(", ")}.`;
+  const finding = diagnostic("untrusted", cwd, cause, trust.byCaller ? "Pass --approve to load them." : HOW_TO_APPROVE);
+  return trust.byCaller ? withSeverity("info", finding) : finding;
+}
+
+/** Refuses a file that the project supplies, or gives `undefined` to let it be read. */
+export type Confinement = (path: string, realPath: string) => Diagnostic | undefined;
+
+/** Keeps a cloned repository from pulling a private file into a prompt through a link or a configured path. */
+export function confinement(trust: Trust, projectRoot: string): Confinement {
+  if (trust.level === "approved") return () => undefined;
+  const realRoot = canonical(projectRoot);
+  return (path, realPath) => {
+    const isInside = isWithin(realRoot, realPath);
+    if ((isInside && isMarkdown(realPath)) || isSkillFileName(basename(realPath))) return undefined;
+    const what = isInside ? "not a .md file" : "outside the project";
+    const cause = `The project supplies this file, but it is really ${realPath}, which is ${what}.`;
+    return diagnostic("outside-project", path, cause, HOW_TO_APPROVE);
+  };
+}

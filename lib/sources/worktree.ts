@@ -1,0 +1,15 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { canonical } from "../core/probe.ts";
+import { readOptionalText } from "../core/read.ts";
+
+/** The real path of the main checkout, if `folder` is the root of a linked git worktree. Git is not run. */
+export function mainCheckoutOf(folder: string): string | undefined {
+  const pointer = readOptionalText(join(folder, ".git"));
+  if (typeof pointer !== "string" || !pointer.startsWith("gitdir:")) return undefined;
+  const gitDir = resolve(canonical(folder), pointer.slice("gitdir:".length).trim());
+  // A submodule has the same kind of `.git` file, but no `commondir`.
+  const commonDir = readOptionalText(join(gitDir, "commondir"));
+  if (typeof commonDir !== "string") return undefined;
+  const repository = resolve(gitDir, commonDir.trim());
+  return basename(repository) === ".git" ? canonical(dirname(repository)) : undefined;
+}
