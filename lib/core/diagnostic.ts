@@ -40,6 +40,7 @@ export const CODES = {
   "unclosed-frontmatter": "warning",
   "unknown-name": "error",
   "unmapped-path": "warning",
+  "unpublished": "warning",
   "unreadable": "warning",
   "untrusted": "warning",
   "usage": "error",

@@ -11,3 +11,7 @@ export const MAX_GLOB_WILDCARDS = 8;
 export const MAX_GLOB_WILDCARDS_IN_A_NAME = 4;
 /** Paths, patterns or packages in one list of a settings file. Each pattern is tried on each skill. */
 export const MAX_LIST_ENTRIES = 1000;
+/** Many placeholders times a long argument would otherwise fill the memory. */
+export const MAX_EXPANSION_LENGTH = 16 * 1024 * 1024;
+/** The words of a search request that are used. A host may pass a whole chat message. */
+export const MAX_QUERY_WORDS = 256;

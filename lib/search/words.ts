@@ -1,0 +1,51 @@
+/** Turns text into the terms that are indexed and searched for. */
+
+import { stemmer } from "stemmer";
+// @ts-types="@types/stopword"
+import { eng } from "stopword";
+
+/** Scripts written without spaces, and Hangul, whose particles attach to words. */
+const UNSPACED = String
+  .raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
+
+const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
+const RUN = String.raw`((?:(?=${LETTER})[${UNSPACED}])+)|(?:(?![${UNSPACED}])${LETTER})+(?:\+\+|#)?`;
+/** Compiled on first use: its Unicode classes would slow the start of every command. */
+let run: RegExp | undefined;
+
+/** What requests and descriptions are full of, beyond the library's list. */
+const FILLER = "use using used when why want need help please just keep keeps let cannot don doesn isn aren won does " +
+  "not no so its will us one thing things something everything anything every without off down";
+const STOP_WORDS = new Set([...eng, ...FILLER.split(" ")]);
+
+/** Every word of `text`, in lower case and without accents. */
+export function allWords(text: string): string[] {
+  run ??= new RegExp(RUN, "gu");
+  return Array.from(fold(text).matchAll(run)).flatMap(([word, unspaced]) => unspaced ? pairs(unspaced) : word);
+}
+
+export function carriesMeaning(word: string): boolean {
+  return !STOP_WORDS.has(word);
+}
+
+/** The stems of the words of `text` that carry meaning. */
+export function termsOf(text: string): string[] {
+  return allWords(text).filter(carriesMeaning).map(stem);
+}
+
+export function stem(word: string): string {
+  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+}
+
+function fold(text: string): string {
+  return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase()
+    .replace(/(?<=[a-z])['’](?:s|t|m|d|ve|re|ll)\b/g, "");
+}
+
+/** Overlapping pairs of characters find words in unspaced text with no dictionary, and so alike on every runtime. */
+function pairs(run: string): string[] {
+  const characters = [...run];
+  const ideographs = characters.filter((character) => /\p{sc=Han}/u.test(character));
+  const adjacent = characters.slice(1).map((character, index) => characters[index] + character);
+  return adjacent.length === 0 ? characters : [...adjacent, ...ideographs];
+}
