@@ -6,7 +6,8 @@ import { homeOf, type Host, pathVariable } from "../core/host.ts";
 import { ancestors } from "../core/paths.ts";
 import { canonical, exists, probeEntry } from "../core/probe.ts";
 
-export const PROJECT_CONFIG_NAMES = [".rpi", ".pi"];
+const PROJECT_CONFIG_NAMES = [".rpi", ".pi"];
+export const DEFAULT_USER_FOLDERS = [".rpi/agent", ".pi/agent"];
 
 export interface Places {
   cwd: string;
@@ -26,7 +27,8 @@ export function findPlaces(host: Host, report: Report): Places {
   const projectRoot = upwards.find((folder) => exists(join(folder, ".git"))) ?? cwd;
   const rpi = pathVariable(host, "RPI_CODING_AGENT_DIR");
   const pi = pathVariable(host, "PI_CODING_AGENT_DIR");
-  const userFolders = [rpi ?? (home && join(home, ".rpi/agent")), pi ?? (!rpi && home && join(home, ".pi/agent"))];
+  const [rpiDefault, piDefault] = DEFAULT_USER_FOLDERS.map((name) => home && join(home, name));
+  const userFolders = [rpi ?? rpiDefault, pi ?? (rpi ? undefined : piDefault)];
   return {
     cwd,
     home,

@@ -54,6 +54,11 @@ export function storedTrust(places: Places, userSettings: Settings[], report: Re
   return { level: "default", decidedBy: null, byCaller: false };
 }
 
+export function describeTrust({ level, decidedBy }: Trust): string {
+  if (level === "default") return "The project is trusted by default, but may not supply files from outside itself.";
+  return `The project is ${level}, by ${decidedBy}.`;
+}
+
 export function untrustedFinding(trust: Trust, cwd: string, dropped: string[]): Diagnostic {
   const cause = `The project is untrusted (by ${trust.decidedBy}), so these were left out: ${dropped.join(", ")}.`;
   const finding = diagnostic("untrusted", cwd, cause, trust.byCaller ? "Pass --approve to load them." : HOW_TO_APPROVE);
