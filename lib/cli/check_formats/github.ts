@@ -1,0 +1,27 @@
+/** Findings as GitHub Actions workflow commands, one a line. No file's text can end one or start another. */
+
+import type { Diagnostic, Severity } from "../../core/diagnostic.ts";
+import type { Host } from "../../core/host.ts";
+import { safeLine } from "../screen.ts";
+import { repositoryPath } from "./repository_path.ts";
+
+const LEVEL: Record<Severity, string> = { error: "error", warning: "warning", info: "notice" };
+
+export function githubAnnotations(host: Host, findings: Diagnostic[]): string {
+  return findings.map(({ severity, code, message, path, line }) => {
+    const properties = [
+      ...path === host.cwd ? [] : [`file=${property(repositoryPath(host, path) ?? path)}`],
+      ...line ? [`line=${line}`] : [],
+      `title=${code}`,
+    ];
+    return `::${LEVEL[severity]} ${properties.join(",")}::${data(message)}\n`;
+  }).join("");
+}
+
+function data(text: string): string {
+  return safeLine(text.replace(/[%\r\n]/g, encodeURIComponent));
+}
+
+function property(text: string): string {
+  return data(text).replace(/[:,]/g, encodeURIComponent);
+}

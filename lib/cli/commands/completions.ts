@@ -1,0 +1,10 @@
+import { bashScript } from "../completions/bash.ts";
+import { fishScript } from "../completions/fish.ts";
+import { zshScript } from "../completions/zsh.ts";
+import type { Invocation, Outcome } from "../invocation.ts";
+import { COMMANDS } from "../table.ts";
+
+export function run({ args: [shell] }: Invocation): Outcome {
+  const script = (shell === "bash" ? bashScript : shell === "zsh" ? zshScript : fishScript)(COMMANDS);
+  return { json: () => ({ script }), text: () => script };
+}

@@ -1,0 +1,60 @@
+import type { Catalog } from "../../catalog/catalog.ts";
+import { exists } from "../../core/probe.ts";
+import type { InstructionFile } from "../../sources/instructions.ts";
+import { type Kind, KINDS, type Source } from "../../sources/source.ts";
+import { describeTrust } from "../../sources/trust.ts";
+import { blocks, type Cell, heading, table, wrap } from "../columns.ts";
+import { type Invocation, openCatalog, type Outcome } from "../invocation.ts";
+import type { Screen } from "../screen.ts";
+
+const TITLES: Record<Kind, string> = {
+  skills: "Skills, highest first",
+  templates: "Templates",
+  extensions: "Extensions (reported, never loaded)",
+};
+
+export function run(invocation: Invocation): Outcome {
+  const catalog = openCatalog(invocation);
+  return {
+    json: () => ({
+      sources: catalog.sources.map(({ kind, scope, path }) => ({ kind, scope, path, exists: exists(path) })),
+      systemPrompt: catalog.systemPrompt?.path ?? null,
+      appendSystemPrompt: catalog.appendSystemPrompt?.path ?? null,
+      contextFiles: catalog.contextFiles.map(({ path }) => path),
+      trusted: catalog.trust.level !== "untrusted",
+    }),
+    text: (screen) =>
+      blocks(
+        ...KINDS.map((kind) => section(screen, TITLES[kind], sourceRows(screen, catalog, kind))),
+        section(screen, "Instruction files", instructionRows(screen, catalog)),
+        wrap(screen, screen.prose(describeTrust(catalog.trust))),
+      ),
+  };
+}
+
+function section(screen: Screen, title: string, rows: Cell[][]): string[] {
+  return [heading(screen, title), ...rows.length > 0 ? table(screen, rows, "wrap") : ["  none"]];
+}
+
+function sourceRows(screen: Screen, catalog: Catalog, kind: Kind): Cell[][] {
+  const found = Map.groupBy([...catalog.skillEntries, ...catalog.templateEntries], ({ source }) => source);
+  const state = (source: Source): string =>
+    kind === "extensions"
+      ? "exists"
+      : `${found.get(source)?.filter(({ fate }) => fate === "active").length ?? 0} active`;
+  return catalog.sources.filter((source) => source.kind === kind).map((source): Cell[] => {
+    const path = screen.prose(source.path);
+    if (exists(source.path)) return [source.scope, { text: state(source), style: "green" }, path];
+    return [source.scope, "absent", path].map((text) => ({ text, style: "dim" }));
+  });
+}
+
+function instructionRows(screen: Screen, { systemPrompt, appendSystemPrompt, contextFiles }: Catalog): Cell[][] {
+  const row = (role: string, file?: InstructionFile): Cell[][] =>
+    file ? [[file.scope, role, screen.prose(file.path)]] : [];
+  return [
+    ...row("system", systemPrompt),
+    ...row("append", appendSystemPrompt),
+    ...contextFiles.flatMap((file) => row("context", file)),
+  ];
+}

@@ -1,0 +1,30 @@
+import type { Fate } from "../../catalog/merge.ts";
+import type { Verdict } from "../../inspect/copies.ts";
+import { explain } from "../../inspect/why.ts";
+import { blocks, wrap } from "../columns.ts";
+import { type Invocation, openCatalog, type Outcome } from "../invocation.ts";
+import type { Screen, Style } from "../screen.ts";
+
+const FATE_STYLE: Record<Fate, Style> = {
+  active: "green",
+  shadowed: "yellow",
+  alias: "blue",
+  invalid: "red",
+  skipped: "yellow",
+};
+
+export function run(invocation: Invocation): Outcome {
+  const entries = explain(openCatalog(invocation), invocation.args[0]);
+  const explained = new Set(entries.filter(({ fate }) => fate !== "active").map(({ path }) => path));
+  return {
+    json: () => ({ entries }),
+    text: (screen) => blocks(...entries.map((entry) => paragraph(screen, entry))),
+    covers: ({ path }) => explained.has(path),
+  };
+}
+
+function paragraph(screen: Screen, { fate, path, scope, kind, reason }: Verdict): string[] {
+  const what = screen.paint("dim", `(${scope ? `${scope} ` : ""}${kind})`);
+  const title = `${screen.paint(FATE_STYLE[fate], fate)} ${screen.paint("bold", screen.prose(path))} ${what}`;
+  return [title, ...wrap(screen, screen.prose(reason), 2)];
+}

@@ -1,0 +1,43 @@
+/** What a command is given, and what it gives back. Commands print nothing themselves. */
+
+import { type Catalog, type CatalogOptions, loadCatalog } from "../catalog/catalog.ts";
+import type { Diagnostic } from "../core/diagnostic.ts";
+import type { Host } from "../core/host.ts";
+import type { Flags } from "./flags.ts";
+import type { Screen } from "./screen.ts";
+
+export interface Invocation {
+  host: Host;
+  args: string[];
+  flags: Flags;
+  /** The long name of each flag with a value, in the order typed. */
+  flagOrder: string[];
+  /** Collected as the command goes, so that they are shown even if it then fails. */
+  diagnostics: Diagnostic[];
+}
+
+/** Only one of the two forms is ever made. */
+export interface Outcome {
+  json(): object | Promise<object>;
+  /** `diagnostics` are the ones to show, for a command that includes them. */
+  text(screen: Screen, diagnostics: Diagnostic[]): string | Uint8Array;
+  /** Whether the text already tells of a diagnostic, which is then not repeated on stderr. */
+  covers?(diagnostic: Diagnostic): boolean;
+}
+
+export type Run = (invocation: Invocation) => Outcome | Promise<Outcome>;
+
+export function catalogOptions({ host, flags }: Invocation): CatalogOptions {
+  const { skills, templates, pack, scope, also, approve } = flags;
+  return { ...host, skills, templates, pack, scope, also, approve };
+}
+
+export function addDiagnostics(invocation: Invocation, findings: readonly Diagnostic[]): void {
+  invocation.diagnostics = invocation.diagnostics.concat(findings);
+}
+
+export function openCatalog(invocation: Invocation, overrides: CatalogOptions = {}): Catalog {
+  const catalog = loadCatalog({ ...catalogOptions(invocation), ...overrides });
+  addDiagnostics(invocation, catalog.diagnostics);
+  return catalog;
+}

@@ -1,0 +1,130 @@
+/** Runs one command line: parse, act, print, and choose the exit status. */
+
+import { isAbsolute, resolve } from "node:path";
+import process from "node:process";
+import { assertFolder } from "../catalog/catalog.ts";
+import { type Diagnostic, diagnostic, SkillrootError, usageError } from "../core/diagnostic.ts";
+import { type Host, resolveTyped } from "../core/host.ts";
+import { reasonFor } from "../core/system_error.ts";
+import { fails, muted, renderDiagnostics, shown } from "./diagnostics.ts";
+import type { Invocation, Outcome, Run } from "./invocation.ts";
+import { parseCommandLine } from "./parse.ts";
+import { Screen } from "./screen.ts";
+import { STDERR, STDOUT, write } from "./streams.ts";
+import { type CommandName, NAMES_COMMAND } from "./table.ts";
+
+const SCHEMA_VERSION = 1;
+
+/** Each command is loaded only when it runs, so that none pays for another's libraries. */
+const LOADERS: Record<CommandName, () => Promise<{ run: Run }>> = {
+  prompt: () => import("./commands/prompt.ts"),
+  list: () => import("./commands/list.ts"),
+  search: () => import("./commands/search.ts"),
+  show: () => import("./commands/show.ts"),
+  expand: () => import("./commands/expand.ts"),
+  why: () => import("./commands/why.ts"),
+  check: () => import("./commands/check.ts"),
+  sources: () => import("./commands/sources.ts"),
+  pack: () => import("./commands/pack.ts"),
+  trust: () => import("./commands/trust.ts"),
+  mcp: () => import("./commands/mcp.ts"),
+  completions: () => import("./commands/completions.ts"),
+};
+
+interface Output {
+  stdout: string | Uint8Array;
+  stderr: Diagnostic[];
+  status: number;
+}
+
+/** Returns the exit status, and never throws. */
+export async function runCli(argv: readonly string[], surroundings: Omit<Host, "cwd">): Promise<number> {
+  const cwd = startingFolder();
+  const invocation: Invocation = {
+    host: { ...surroundings, cwd: cwd ?? resolve("/") },
+    args: [],
+    // Known before parsing, so that even wrong usage is answered in JSON.
+    flags: { json: argv.slice(0, argv.includes("--") ? argv.indexOf("--") : undefined).includes("--json") },
+    flagOrder: [],
+    diagnostics: [],
+  };
+  const output = await execute(argv, invocation, cwd !== undefined).catch((error) => refusal(error, invocation));
+  return print(output, invocation.host);
+}
+
+function startingFolder(): string | undefined {
+  try {
+    return process.cwd();
+  } catch {
+    return undefined;
+  }
+}
+
+async function execute(argv: readonly string[], invocation: Invocation, hasCwd: boolean): Promise<Output> {
+  const { host } = invocation;
+  if (argv[0] === NAMES_COMMAND) {
+    const { namesToComplete } = await import("./completions/names.ts");
+    return { stdout: namesToComplete(host, argv.slice(1)), stderr: [], status: 0 };
+  }
+  const parsed = parseCommandLine(argv, () => new Screen(host, STDOUT));
+  if ("help" in parsed) return { stdout: parsed.help, stderr: [], status: 0 };
+  if ("cause" in parsed) throw usageError(host.cwd, parsed.cause, parsed.hint);
+
+  const { command, ...request } = parsed;
+  const { cwd = "." } = request.flags;
+  Object.assign(invocation, request);
+  if (!hasCwd && !isAbsolute(cwd)) {
+    throw usageError(
+      host.cwd,
+      "The working folder no longer exists.",
+      "Change to another, or give -C an absolute path.",
+    );
+  }
+  invocation.host = { ...host, cwd: resolveTyped(host, cwd) };
+  assertFolder(invocation.host.cwd);
+  const { run } = await LOADERS[command]();
+  return render(await run(invocation), invocation);
+}
+
+async function render(outcome: Outcome, invocation: Invocation): Promise<Output> {
+  const { flags, host } = invocation;
+  const data = flags.json && await outcome.json();
+  const diagnostics = muted(invocation.diagnostics, flags);
+  const status = fails(diagnostics, flags) ? 1 : 0;
+  if (data) return { stdout: toJson(data, diagnostics, host), stderr: [], status };
+  const toShow = shown(diagnostics, flags);
+  const stdout = outcome.text(new Screen(host, STDOUT), toShow);
+  return { stdout, stderr: toShow.filter((finding) => !outcome.covers?.(finding)), status };
+}
+
+function refusal(error: unknown, { host, flags, diagnostics: earlier }: Invocation): Output {
+  const { diagnostic: finding, exitCode: status } = error instanceof SkillrootError ? error : new SkillrootError(
+    2,
+    diagnostic("internal", host.cwd, `skillroot failed: ${reasonFor(error)}.`, "Please report this as a bug."),
+  );
+  const diagnostics = [...muted(earlier, flags), finding];
+  if (flags.json) return { stdout: toJson({}, diagnostics, host), stderr: [], status };
+  return { stdout: "", stderr: shown(diagnostics, flags), status };
+}
+
+function toJson(data: object, diagnostics: Diagnostic[], host: Host): string {
+  const json = JSON.stringify({ schema: SCHEMA_VERSION, ...data, diagnostics }, null, 2);
+  return `${new Screen(host, STDOUT).document(json)}\n`;
+}
+
+/** Diagnostics come last, where a person at a terminal will see them. */
+function print({ stdout, stderr, status }: Output, host: Host): number {
+  try {
+    if (!write(STDOUT, stdout)) return status;
+  } catch (error) {
+    const cause = `The output is incomplete, because stdout could not be written: ${reasonFor(error)}.`;
+    stderr = [...stderr, diagnostic("cannot-write", host.cwd, cause, "Send it elsewhere, and run again.")];
+    status = 2;
+  }
+  try {
+    if (stderr.length > 0) write(STDERR, renderDiagnostics(new Screen(host, STDERR), stderr));
+  } catch {
+    // There is nowhere left to report to, and the result on stdout stands.
+  }
+  return status;
+}

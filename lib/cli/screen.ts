@@ -1,0 +1,54 @@
+/** What an output stream can show, and how to make a file's text safe to show on it. */
+
+import { sep } from "node:path";
+import { styleText } from "node:util";
+import { homeOf, type Host, variable } from "../core/host.ts";
+import { type Stream, terminalOf } from "./streams.ts";
+
+export type Style = "bold" | "dim" | "red" | "yellow" | "green" | "cyan" | "blue";
+
+export class Screen {
+  readonly isTerminal: boolean;
+  /** Unlimited for a pipe or file, so that what a program reads does not depend on a window. */
+  readonly width: number;
+  readonly hasColour: boolean;
+
+  constructor(readonly host: Host, stream: Stream) {
+    const terminal = terminalOf(stream);
+    this.isTerminal = terminal !== undefined;
+    this.width = terminal ? terminal.columns || 80 : Infinity;
+    this.hasColour = this.isTerminal && !variable(host, "NO_COLOR") && variable(host, "TERM") !== "dumb";
+  }
+
+  /** `text` must be safe already. */
+  paint(style: Style | undefined, text: string): string {
+    return this.hasColour && style && text ? styleText(style, text, { validateStream: false }) : text;
+  }
+
+  /** A path or message as one safe line. For a person, the paths in it start from cwd or `~`. */
+  prose(text: string): string {
+    if (!this.isTerminal) return safeLine(text);
+    const shorten = (words: string, folder: string | undefined, short: string): string =>
+      !folder || folder.endsWith(sep) ? words : words.split(` ${folder}${sep}`).join(` ${short}`);
+    return safeLine(shorten(shorten(` ${text}`, this.host.cwd, ""), homeOf(this.host), `~${sep}`).slice(1));
+  }
+
+  /** A prompt or body: exact for a program, and safe for a person. */
+  document(text: string): string {
+    return this.isTerminal ? text.replace(UNSAFE, (found) => "\n\t".includes(found) ? found : escaped(found)) : text;
+  }
+}
+
+/** Control characters, and the marks that reorder or break a line of text. */
+// deno-lint-ignore no-control-regex
+const UNSAFE = /[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g;
+
+/** The JSON spelling, so that escaping leaves JSON output valid and its meaning unchanged. */
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}
+
+/** One line that cannot move the cursor or recolour the terminal. */
+export function safeLine(text: string): string {
+  return text.replace(/[\n\t]+/g, " ").replace(UNSAFE, escaped);
+}

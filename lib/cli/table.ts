@@ -1,0 +1,108 @@
+/** Every command, as data. */
+
+import { CHECK_FORMATS, type Flag, MAP_PATH, PROMPT_FLAGS } from "./flags.ts";
+
+export interface Argument {
+  /** `<required>`, `[optional]` or `[several...]`. */
+  usage: string;
+  choices?: readonly string[];
+  completes?: "names" | "paths" | "names-or-paths";
+}
+
+export interface CommandSpec {
+  name: string;
+  summary: string;
+  args?: Argument[];
+  flags?: Flag[];
+  examples: string[];
+}
+
+export const SHELLS = ["bash", "zsh", "fish"] as const;
+
+export const COMMANDS = [
+  {
+    name: "prompt",
+    summary: "print the system prompt",
+    flags: PROMPT_FLAGS,
+    examples: [
+      "prompt --tools read,bash,grep",
+      'prompt --budget 2000 --query "slow tests"',
+      'prompt --only skills --map-path "$PWD=/work"',
+      "prompt --json --options - < options.json",
+    ],
+  },
+  {
+    name: "list",
+    summary: "list the active skills and templates",
+    flags: [{ long: "bodies", help: "add each body to the JSON" }],
+    examples: ["list", "list --also claude,codex", "list --json --bodies"],
+  },
+  {
+    name: "search",
+    summary: "find the skills for a request",
+    args: [{ usage: "<QUERY...>" }],
+    flags: [{ long: "limit", value: "N", kind: "count", help: "give at most N results (default: 10)" }],
+    examples: ['search "my queries are slow" --limit 3'],
+  },
+  {
+    name: "show",
+    summary: "load a skill, or one of its files",
+    args: [{ usage: "<NAME>", completes: "names" }, { usage: "[FILE]" }],
+    flags: [MAP_PATH],
+    examples: ["show deploy", "show deploy references/rollback.md"],
+  },
+  {
+    name: "expand",
+    summary: "fill in a template, or invoke a skill",
+    args: [{ usage: "<NAME>", completes: "names" }, { usage: "[ARG...]", completes: "paths" }],
+    flags: [MAP_PATH],
+    examples: ["expand review src/cart.ts", 'expand "/skill:deploy to staging"', "expand explain -- --force"],
+  },
+  {
+    name: "why",
+    summary: "say why a skill did or did not load",
+    args: [{ usage: "<NAME|PATH>", completes: "names-or-paths" }],
+    examples: ["why deploy", "why .claude/skills/deploy/SKILL.md"],
+  },
+  {
+    name: "check",
+    summary: "validate skills and templates",
+    args: [{ usage: "[PATH...]", completes: "paths" }],
+    flags: [{ long: "format", value: "FORMAT", choices: CHECK_FORMATS, help: "text (the default), github or sarif" }],
+    examples: ["check", "check skills/ --strict --format github"],
+  },
+  {
+    name: "sources",
+    summary: "list every place that is searched, in order",
+    examples: ["sources", "sources --scope user --json"],
+  },
+  {
+    name: "pack",
+    summary: "say which skill pack is live, and why",
+    flags: [{ long: "mcp-config", help: "print the pack's MCP servers, for a host to register" }],
+    examples: ["pack", "pack --pack ../my-pack --mcp-config"],
+  },
+  {
+    name: "trust",
+    summary: "show or record whether this folder is trusted",
+    args: [{ usage: "[allow|deny|forget]", choices: ["allow", "deny", "forget"] }],
+    examples: ["trust", "trust deny -C ~/Downloads/some-repo"],
+  },
+  {
+    name: "mcp",
+    summary: "serve skills and templates over MCP on stdio",
+    flags: [MAP_PATH],
+    examples: ["mcp -C ~/src/shop --also all"],
+  },
+  {
+    name: "completions",
+    summary: "print a completion script for a shell",
+    args: [{ usage: "<bash|zsh|fish>", choices: SHELLS }],
+    examples: ["completions bash >> ~/.bash_completion", "completions fish | source"],
+  },
+] as const satisfies CommandSpec[];
+
+export type CommandName = typeof COMMANDS[number]["name"];
+
+/** Completion scripts call this with the words typed so far, and get one name a line. */
+export const NAMES_COMMAND = "__names";

@@ -1,0 +1,38 @@
+/**
+ * Finds an agent's skills, templates and instruction files, and turns them into a system prompt.
+ *
+ * Load a catalog, then hand it to the other functions. Nothing here prints. A bad file becomes a diagnostic, and only a
+ * request that cannot be met throws, as a {@link SkillrootError}.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ *
+ * const catalog = loadCatalog({ cwd: "examples/project", env: {} });
+ * const { prompt } = buildPrompt(catalog, { selectedTools: ["read", "bash"] });
+ * assert.match(prompt, /<available_skills>/);
+ * ```
+ *
+ * @module
+ */
+
+export { type Catalog, type CatalogOptions, loadCatalog } from "./catalog/catalog.ts";
+export type { Collision, Fate } from "./catalog/merge.ts";
+export { type Code, type Diagnostic, type Severity, SkillrootError } from "./core/diagnostic.ts";
+export { createHost, type Host } from "./core/host.ts";
+export { VERSION } from "./core/version.ts";
+export type { Scope } from "./discovery/loaded.ts";
+export type { Skill } from "./discovery/skill.ts";
+export type { Template } from "./discovery/template.ts";
+export { checkCatalog, checkPaths, type CheckResult } from "./inspect/check.ts";
+export type { Verdict } from "./inspect/copies.ts";
+export { explain } from "./inspect/why.ts";
+export { buildPrompt, type BuiltPrompt } from "./prompt/build.ts";
+export { withSha256 } from "./prompt/digest.ts";
+export type { PromptOptions } from "./prompt/options.ts";
+export { searchSkills } from "./search/search.ts";
+export type { SearchResult } from "./search/skill_index.ts";
+export { type PackExtras, readPackExtras } from "./sources/pack/companions.ts";
+export type { Pack } from "./sources/pack/detect.ts";
+export { readBundledFile } from "./use/bundled.ts";
+export { expandTemplate, type Expansion } from "./use/expand.ts";
+export { type ShownSkill, type ShowOptions, showSkill } from "./use/show.ts";
