@@ -1,0 +1,5 @@
+import { BINARY, bundle, compileWithBun } from "./toolchain.ts";
+
+bundle();
+compileWithBun(BINARY);
+console.log(`Built ${BINARY}`);
