@@ -29,15 +29,17 @@ export function run([program, ...args]: string[], options: SpawnSyncOptions = {}
     ...options,
   });
   if (done.status === 0) return String(done.stdout ?? "");
-  throw new Error(
-    `${[program, ...args].join(" ")} failed: ${done.error?.message ?? `status ${done.status ?? done.signal}`}`,
-  );
+  const cause = done.error?.message ?? `status ${done.status ?? done.signal}`;
+  throw new Error(`${[program, ...args].join(" ")} failed: ${cause}\n${done.stderr ?? ""}`);
 }
 
 /** A path that was typed after `deno task`, which itself runs in the project's root. */
 export function typedPath(path: string): string {
   return resolve(process.env.INIT_CWD ?? ".", path);
 }
+
+/** Bun notes every regular expression that is built at run time, so its stderr is shown only if it fails. */
+const QUIET: SpawnSyncOptions = { stdio: ["ignore", "pipe", "pipe"] };
 
 export function bundle(): void {
   run([Deno.execPath(), "task", "-q", "bundle"]);
@@ -49,13 +51,18 @@ export function bunPath(): string {
   return run([...bun, "--print", "process.execPath"]).trim().split("\n").at(-1)!;
 }
 
+/**
+ * Compiling ahead of time halves the binary's size and start-up. Bun calls it experimental and can do it only for the
+ * machine at hand, so it is used on Linux, where each test of the command line compares its output with Deno's.
+ */
 export function compileWithBun(output: string, target?: string): void {
+  const isAheadOfTime = target === undefined && process.platform === "linux";
   run([
     bunPath(),
     "build",
     "--compile",
     "--minify",
-    "--bytecode",
+    isAheadOfTime ? "--aot" : "--bytecode",
     "--format=esm",
     // Without these, a `.env` or `bunfig.toml` in someone else's repository would configure the binary.
     "--no-compile-autoload-dotenv",
@@ -63,7 +70,7 @@ export function compileWithBun(output: string, target?: string): void {
     ...target ? [`--target=${target}`] : [],
     `--outfile=${output}`,
     BUNDLE,
-  ]);
+  ], QUIET);
 }
 
 export function compileWithDeno(output: string, target?: string): void {

@@ -10,7 +10,7 @@ import { unreadable } from "./system_error.ts";
 import { decodeText } from "./text.ts";
 
 /** Holds the whole frontmatter of almost every skill. One buffer serves all of them. */
-const head = Buffer.allocUnsafe(2048);
+const head = Buffer.allocUnsafe(1024);
 const GROWTH = 16;
 
 /** Gives a result, or `undefined` to ask for more. It must not keep `bytes`, which the next read overwrites. */

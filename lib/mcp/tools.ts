@@ -6,8 +6,8 @@ import * as z from "zod";
 import { findSkill } from "../catalog/lookup.ts";
 import { PathMap } from "../core/path_map.ts";
 import { buildPrompt } from "../prompt/build.ts";
-import { withSha256 } from "../prompt/digest.ts";
 import { PATHLESS_OPTIONS, withoutNulls } from "../prompt/options_schema.ts";
+import { summarizePrompt } from "../prompt/summary.ts";
 import { searchSkills } from "../search/search.ts";
 import { readBundledFile } from "../use/bundled.ts";
 import { showSkill } from "../use/show.ts";
@@ -66,9 +66,10 @@ export function registerTools(server: McpServer, session: Session): void {
     description: "Build the system prompt for a set of tools. It is meant for the host, when its tools change.",
     inputSchema: PATHLESS_OPTIONS,
     annotations,
-  }, (options) => {
+  }, async (options) => {
     const catalog = session.load();
-    const built = withSha256(buildPrompt(catalog, { ...withoutNulls(options), mapPath }));
-    return answer(built.prompt, { ...built, diagnostics: [...catalog.diagnostics, ...built.diagnostics] });
+    const built = buildPrompt(catalog, { ...withoutNulls(options), mapPath });
+    const diagnostics = [...catalog.diagnostics, ...built.diagnostics];
+    return answer(built.prompt, { ...await summarizePrompt(built), diagnostics });
   });
 }

@@ -8,17 +8,14 @@ import { PathMap } from "../core/path_map.ts";
 import { exists } from "../core/probe.ts";
 import { readNamedText } from "../core/read.ts";
 import { asList } from "../core/values.ts";
-import { joinSections, type Section, type SectionName, toSections } from "./assemble.ts";
+import { joinSections, type Section, toSections } from "./assemble.ts";
 import { type BaseInput, DEFAULT_TOOLS, defaultBase } from "./default_base.ts";
 import type { PromptOptions } from "./options.ts";
 import { skillsSection } from "./skills_section.ts";
-import { estimateTokens } from "./tokens.ts";
 
 export interface BuiltPrompt {
   prompt: string;
-  /** An estimate, at four UTF-8 bytes a token. */
-  tokens: number;
-  sections: { name: SectionName; tokens: number }[];
+  sections: Section[];
   /** The names of the skills listed, and of those that a budget left out. */
   skills: string[];
   omitted: string[];
@@ -63,15 +60,7 @@ export function buildPrompt(catalog: Catalog, options: PromptOptions = {}): Buil
     date: options.noDate || options.date === false ? undefined : options.date ?? localDate(host.now()),
     cwd: paths.apply(host.cwd),
   });
-  const prompt = joinSections(sections);
-  return {
-    prompt,
-    tokens: estimateTokens(prompt),
-    sections: sections.map(({ name, text }) => ({ name, tokens: estimateTokens(text) })),
-    skills: skills.listed,
-    omitted: skills.omitted,
-    diagnostics,
-  };
+  return { prompt: joinSections(sections), sections, skills: skills.listed, omitted: skills.omitted, diagnostics };
 }
 
 /** The parts of a catalog that a build with these options would not use. */

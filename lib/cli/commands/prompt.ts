@@ -5,6 +5,7 @@ import { buildPrompt, partsUnusedBy, readNamedFile } from "../../prompt/build.ts
 import { DEFAULT_TOOLS } from "../../prompt/default_base.ts";
 import type { PromptOptions } from "../../prompt/options.ts";
 import type { JsonOptions } from "../../prompt/options_schema.ts";
+import { summarizePrompt } from "../../prompt/summary.ts";
 import { addDiagnostics, type Invocation, openCatalog, type Outcome } from "../invocation.ts";
 
 export async function run(invocation: Invocation): Promise<Outcome> {
@@ -17,7 +18,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const built = buildPrompt(catalog, options);
   addDiagnostics(invocation, built.diagnostics);
   return {
-    json: async () => (await import("../../prompt/digest.ts")).withSha256(built),
+    json: () => summarizePrompt(built),
     text: (screen) => `${screen.document(built.prompt)}\n`,
   };
 }
