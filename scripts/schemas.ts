@@ -1,0 +1,136 @@
+/** Writes `schemas/`: a JSON Schema for `prompt --options`, and one for each command's `--json`. */
+
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { SCOPES } from "../lib/discovery/loaded.ts";
+import { OPTIONS } from "../lib/prompt/options_schema.ts";
+import { KINDS } from "../lib/sources/source.ts";
+import { ROOT } from "./toolchain.ts";
+
+const text = z.string();
+const texts = z.array(text);
+const maybeText = text.nullable();
+const count = z.int().nonnegative();
+const scope = z.enum(SCOPES).meta({ id: "Scope" });
+const body = maybeText.optional().describe("Only with --bodies. It is null if the body cannot be read.");
+
+const diagnostic = z.object({
+  code: text.describe("One of those in docs/diagnostics.md. A later release may add more."),
+  severity: z.enum(["error", "warning", "info"]),
+  message: text.describe("The cause, then what to do."),
+  hint: text.describe("The end of the message, which says what to do."),
+  path: text.describe("The file or folder at fault, or else the working folder."),
+  line: z.int().positive().optional(),
+  kind: z.enum(["skill", "template"]).optional().describe("This, name, winner and loser are set for a collision."),
+  name: text.optional(),
+  winner: text.optional(),
+  loser: text.optional(),
+}).meta({ id: "Diagnostic" });
+
+const skill = z.object({
+  name: text,
+  description: text,
+  path: text,
+  dir: text,
+  scope,
+  parent: maybeText,
+  children: texts,
+  version: maybeText,
+  license: maybeText,
+  language: maybeText,
+  authors: texts,
+  compatibility: z.unknown(),
+  modelRouting: z.unknown(),
+  triggers: z.unknown(),
+  tags: texts,
+  category: maybeText,
+  allowedTools: texts,
+  disableModelInvocation: z.boolean(),
+  enabled: z.boolean(),
+  frontmatter: z.record(text, z.unknown()),
+  id: text.optional().describe("This, kind and origin are set in the pack scope."),
+  kind: z.literal("manifest").optional(),
+  origin: z.literal("builtin").optional(),
+  body,
+}).meta({ id: "Skill" });
+
+const template = z.object({ name: text, description: text, argumentHint: maybeText, path: text, scope, body })
+  .meta({ id: "Template" });
+
+const pack = z.object({
+  root: text,
+  source: z.enum(["flag", "env_override", "sibling_checkout", "installed_plugin", "embedded_submodule"]),
+  name: maybeText,
+  version: maybeText,
+}).meta({ id: "Pack" }).nullable();
+
+const RESULTS: Record<string, z.ZodRawShape> = {
+  "prompt": {
+    prompt: text,
+    sha256: text.regex(/^[0-9a-f]{64}$/),
+    tokens: count.describe("An estimate, at four UTF-8 bytes a token."),
+    sections: z.array(
+      z.object({ name: z.enum(["base", "append", "context", "skills", "environment"]), tokens: count }),
+    ),
+    skills: texts,
+    omitted: texts,
+  },
+  "list": { skills: z.array(skill), templates: z.array(template), pack },
+  "search": { results: z.array(z.object({ name: text, description: text, path: text, score: z.number() })) },
+  "show": { skill, body: text, files: texts, text },
+  "show-file": { file: z.object({ path: text, base64: text }) },
+  "expand": { text },
+  "why": {
+    entries: z.array(z.object({
+      path: text,
+      scope: scope.nullable(),
+      fate: z.enum(["active", "shadowed", "alias", "invalid", "skipped"]),
+      reason: text,
+      kind: z.enum(["skill", "template", "instructions"]),
+      name: text,
+    })),
+  },
+  "check": { checked: count },
+  "sources": {
+    sources: z.array(z.object({ kind: z.enum(KINDS), scope, path: text, exists: z.boolean() })),
+    systemPrompt: maybeText,
+    appendSystemPrompt: maybeText,
+    contextFiles: texts,
+    trusted: z.boolean(),
+  },
+  "pack": {
+    pack,
+    extraRoots: texts,
+    mcpServers: texts,
+    unsupportedHooks: texts,
+    mcpConfig: z.object({ mcpServers: z.record(text, z.unknown()) }).optional().describe("Only with --mcp-config."),
+  },
+  "trust": { folder: text, store: maybeText, trusted: z.boolean(), approved: z.boolean(), decidedBy: maybeText },
+  "completions": { script: text },
+  "error": {},
+};
+
+function title(name: string): string {
+  return name.replace(/(?:^|-)(.)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/**
+ * Each schema by its file's stem. Published result schemas are open, so that a later release can add keys.
+ * Tests use the closed form, to catch a key that is missing here.
+ */
+export function jsonSchemas(objects: "open" | "closed"): Map<string, object> {
+  const io = objects === "open" ? "input" : "output";
+  const results = Object.entries(RESULTS).map(([name, shape]): [string, object] => {
+    const result = z.object({ schema: z.literal(1), ...shape, diagnostics: z.array(diagnostic) });
+    return [name, z.toJSONSchema(result.meta({ title: `${title(name)}Result` }), { io })];
+  });
+  return new Map([["options", z.toJSONSchema(OPTIONS.meta({ title: "PromptOptions" }), { io: "input" })], ...results]);
+}
+
+if (import.meta.main) {
+  mkdirSync(join(ROOT, "schemas"), { recursive: true });
+  for (const [name, schema] of jsonSchemas("open")) {
+    writeFileSync(join(ROOT, "schemas", `${name}.json`), `${JSON.stringify(schema, null, 2)}\n`);
+  }
+}
