@@ -33,6 +33,13 @@ export function run([program, ...args]: string[], options: SpawnSyncOptions = {}
   throw new Error(`${[program, ...args].join(" ")} failed: ${cause}\n${done.stderr ?? ""}`);
 }
 
+/** `command` with exactly this environment. Deno's `spawnSync` would add the parent's to it. */
+export function withOnlyEnv(env: Record<string, string | undefined>, command: string[]): string[] {
+  // Windows has no `env`, and its programs cannot start without parts of the parent's.
+  if (process.platform === "win32") return command;
+  return ["/usr/bin/env", "-i", ...Object.entries(env).map(([name, value]) => `${name}=${value}`), ...command];
+}
+
 /** A path that was typed after `deno task`, which itself runs in the project's root. */
 export function typedPath(path: string): string {
   return resolve(process.env.INIT_CWD ?? ".", path);

@@ -1,5 +1,6 @@
 /** The one orchestrator: sources, then walk, parse and merge. Every command starts from what this returns. */
 
+import { dirname } from "node:path";
 import { type Diagnostic, distinct, type Report, usageError } from "../core/diagnostic.ts";
 import { createHost, type Host } from "../core/host.ts";
 import { isFolder } from "../core/probe.ts";
@@ -48,7 +49,9 @@ export function loadCatalog(options: CatalogOptions = {}): Catalog {
   const wants = (part: CatalogPart): boolean => !options.without?.includes(part);
 
   const layout = findLayout(host, options, report);
-  const allowlist = layout.pack && wants("skills") ? readAllowlist(layout.pack, report) : new Set<string>();
+  const allowlist = layout.pack && wants("skills")
+    ? readAllowlist(dirname(layout.pack.root), report)
+    : new Set<string>();
   const collection = collect(wants("skills") ? layout.sources : [], { confine: layout.confine, allowlist, report });
   const systemFile = (part: CatalogPart, name: string): InstructionFile | undefined =>
     wants(part) ? firstInstructionFile(layout, layout.systemFolders, [name], report) : undefined;

@@ -3,10 +3,12 @@
 import { type Diagnostic, diagnostic, Failure, type Report } from "../core/diagnostic.ts";
 import { isMarkdown } from "../core/paths.ts";
 import { exists, probe } from "../core/probe.ts";
+import { quote } from "../core/text.ts";
 import { readSkill, type Skill } from "../discovery/skill.ts";
 import { readTemplate, type Template } from "../discovery/template.ts";
 import { type FoundFile, walk } from "../discovery/walk.ts";
 import { isGlob } from "../sources/glob.ts";
+import type { Pattern } from "../sources/patterns.ts";
 import type { Source } from "../sources/source.ts";
 import { type Entry, Merge, type MergeRules } from "./merge.ts";
 
@@ -59,6 +61,7 @@ export function collect(sources: Source[], shared: Omit<MergeRules<unknown>, "ki
     if (source.namedBy !== "--skills" || hadProblem) continue;
     if (skills.entries.slice(firstEntry).every(({ fate }) => fate === "skipped")) report(emptySource(source));
   }
+  idlePatterns([...skills.entries, ...templates.entries]).forEach(report);
   linkNested(skills.entries);
   return {
     skills: skills.active(),
@@ -91,6 +94,22 @@ function missingPath({ path, namedBy, otherReading }: Source): Diagnostic {
 function emptySource({ path }: Source): Diagnostic {
   const hint = 'Dot folders and ignored ones are skipped; "skillroot why NAME" finds a skill in them.';
   return diagnostic("empty-source", path, "No skill was found here.", hint);
+}
+
+/** A narrowing glob with a typo in it would otherwise leave everything out, in silence. */
+function idlePatterns(entries: Entry[]): Diagnostic[] {
+  const hasMatched = new Map<Pattern, boolean>();
+  for (const { file, source } of entries) {
+    for (const filter of source.filters) {
+      for (const pattern of filter) {
+        if (pattern.action === "include") hasMatched.set(pattern, hasMatched.get(pattern) || pattern.matches(file));
+      }
+    }
+  }
+  return [...hasMatched].filter(([, matched]) => !matched).map(([{ entry, origin }]) => {
+    const cause = `The entry ${quote(entry)} narrows the paths or package beside it, and matches nothing there.`;
+    return diagnostic("empty-source", origin, cause, "Correct it, or remove it.");
+  });
 }
 
 /** Gives each nested skill its nearest enclosing active one as parent. */

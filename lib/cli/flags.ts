@@ -57,7 +57,7 @@ export const CHECK_FORMATS = ["text", "github", "sarif"] as const;
 // deno-fmt-ignore
 export const COMMON_FLAGS: Flag[] = [
   { long: "cwd", short: "C", value: "DIR", kind: "folder", help: "act as if started in DIR" },
-  { long: "skills", value: "PATH", kind: "path", many: "repeat", help: "a folder of skills, or one .md file (for nested skills, use --pack)" },
+  { long: "skills", value: "PATH", kind: "path", many: "repeat", help: "a folder of skills or one .md file; nested skills need --pack" },
   { long: "templates", value: "PATH", kind: "path", many: "repeat", help: "a folder of templates, or one .md file" },
   { long: "pack", value: "DIR", kind: "folder", help: "the skill pack: a checkout, or its skills folder" },
   { long: "scope", value: "LIST", choices: SCOPES.filter((scope) => scope !== "flag"), many: "list", help: "keep only these of project, user, package, pack" },

@@ -19,6 +19,7 @@ export interface CommandLine {
 export type Parsed = CommandLine | { help: string } | { cause: string; hint: string };
 
 const DESCRIPTION = "Finds an agent's skills, templates and instruction files, and turns them into a system prompt.";
+const ROOM_FOR_A_DESCRIPTION = 36;
 const EXAMPLES = ["prompt --tools read,bash", "why deploy", "prompt --help"];
 
 /** `screen` is asked for only if help is to be shown. */
@@ -36,7 +37,8 @@ export function parseCommandLine(argv: readonly string[], screen: () => Screen):
       getOutHasColors: () => screen().hasColour,
     })
     .configureHelp({
-      minWidthToWrap: 20,
+      formatItem: helpItem,
+      minWidthToWrap: 1,
       styleTitle: (title) => screen().paint("bold", title),
       subcommandTerm: (command) =>
         Help.prototype.subcommandTerm(command).replace(" [options]", "").replace(/ [[<]\w+\|\w+\|.*/, ""),
@@ -109,6 +111,15 @@ function usageProblem(error: CommanderError, argv: readonly string[], spec?: Com
   const [text, suggestion] = error.message.replace(/^error: /, "").split(/\n\((?=Did you mean)/);
   const cause = `${text[0].toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
   return { cause, hint: suggestion?.replace(/\)$/, "") ?? seeHelp };
+}
+
+/** On a narrow screen a description goes below its term, where it has room. */
+function helpItem(term: string, termWidth: number, description: string, helper: Help): string {
+  const width = helper.helpWidth ?? 80;
+  if (width - termWidth >= ROOM_FOR_A_DESCRIPTION) {
+    return Help.prototype.formatItem.call(helper, term, termWidth, description, helper);
+  }
+  return `  ${term}\n${helper.boxWrap(description, width - 6).replace(/^/gm, "      ")}`;
 }
 
 function examples(lines: readonly string[], screen: Screen): string {

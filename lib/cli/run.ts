@@ -10,7 +10,7 @@ import { fails, muted, renderDiagnostics, shown } from "./diagnostics.ts";
 import type { Invocation, Outcome, Run } from "./invocation.ts";
 import { parseCommandLine } from "./parse.ts";
 import { Screen } from "./screen.ts";
-import { STDERR, STDOUT, write } from "./streams.ts";
+import { STDERR, STDOUT, stdoutFailure, write } from "./streams.ts";
 import { type CommandName, NAMES_COMMAND } from "./table.ts";
 
 const SCHEMA_VERSION = 1;
@@ -117,8 +117,7 @@ function print({ stdout, stderr, status }: Output, host: Host): number {
   try {
     if (!write(STDOUT, stdout)) return status;
   } catch (error) {
-    const cause = `The output is incomplete, because stdout could not be written: ${reasonFor(error)}.`;
-    stderr = [...stderr, diagnostic("cannot-write", host.cwd, cause, "Send it elsewhere, and run again.")];
+    stderr = [...stderr, stdoutFailure(error, host.cwd)];
     status = 2;
   }
   try {

@@ -4,7 +4,8 @@ import { Buffer } from "node:buffer";
 import { fstatSync, writeSync } from "node:fs";
 import process from "node:process";
 import { retryWhileBusy } from "../core/blocking.ts";
-import { errorCode } from "../core/system_error.ts";
+import { type Diagnostic, diagnostic } from "../core/diagnostic.ts";
+import { errorCode, reasonFor } from "../core/system_error.ts";
 
 export const STDOUT = 1;
 export const STDERR = 2;
@@ -37,4 +38,9 @@ export function write(stream: Stream, content: string | Uint8Array): boolean {
     if (errorCode(error) === "EPIPE" || errorCode(error) === "ECONNRESET") return false;
     throw error;
   }
+}
+
+export function stdoutFailure(error: unknown, cwd: string): Diagnostic {
+  const cause = `The output is incomplete, because stdout could not be written: ${reasonFor(error)}.`;
+  return diagnostic("cannot-write", cwd, cause, "Send it elsewhere, and run again.");
 }

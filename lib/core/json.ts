@@ -4,13 +4,15 @@ import { parse, printParseErrorCode, visit } from "jsonc-parser";
 import { type Code, Failure, failure } from "./diagnostic.ts";
 import { MAX_NESTING } from "./limits.ts";
 import { readOptionalText } from "./read.ts";
-import { quote } from "./text.ts";
+
 import { type Fields, isFields } from "./values.ts";
 
 export interface Json<T = unknown> {
   value: T;
   /** The line of each top-level key. */
   lines: Map<string, number>;
+  /** The top-level keys that appear more than once. The last of each counts. */
+  repeated: Set<string>;
 }
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
@@ -18,6 +20,7 @@ const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 /** Parses `text`, or fails under `code`. Blank text gives the value `undefined`. */
 export function parseJson(text: string, path: string, code: Code): Json | Failure {
   const lines = new Map<string, number>();
+  const repeated = new Set<string>();
   let depth = 0;
   // The visitor has no way to stop but to throw, and would otherwise log an error for each byte of a bad file.
   const stop = (line: number, cause: string, hint: string): never => {
@@ -35,7 +38,7 @@ export function parseJson(text: string, path: string, code: Code): Json | Failur
       onArrayEnd: leave,
       onObjectProperty(key, _offset, _length, line) {
         if (depth > 1) return;
-        if (lines.has(key)) stop(line, `The key ${quote(key)} is repeated.`, "Keep one of the two.");
+        if (lines.has(key)) repeated.add(key);
         lines.set(key, line + 1);
       },
       onError(error, offset, _length, line, column) {
@@ -48,7 +51,7 @@ export function parseJson(text: string, path: string, code: Code): Json | Failur
     if (error instanceof Error && error.cause instanceof Failure) return error.cause;
     throw error;
   }
-  return { value: parse(text, [], LENIENT), lines };
+  return { value: parse(text, [], LENIENT), lines, repeated };
 }
 
 /** A JSON file; `undefined` if it is absent. */
@@ -61,7 +64,7 @@ export function readJson(path: string, code: Code): Json | Failure | undefined {
 export function readJsonObject(path: string, code: Code): Json<Fields> | Failure | undefined {
   const json = readJson(path, code);
   if (json === undefined || json instanceof Failure) return json;
-  const { value = {}, lines } = json;
-  if (isFields(value)) return { value, lines };
+  const { value = {} } = json;
+  if (isFields(value)) return { ...json, value };
   return failure(code, path, "The file does not hold a JSON object.", "Put its content between { and }.", 1);
 }

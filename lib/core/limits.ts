@@ -15,3 +15,9 @@ export const MAX_LIST_ENTRIES = 1000;
 export const MAX_EXPANSION_LENGTH = 16 * 1024 * 1024;
 /** The words of a search request that are used. A host may pass a whole chat message. */
 export const MAX_QUERY_WORDS = 256;
+export const MAX_IGNORE_LINES = 10_000;
+export const MAX_IGNORE_LINE_LENGTH = 4096;
+/** How much of a body `check` searches for links. A Markdown parse takes hundreds of times its text in memory. */
+export const MAX_LINK_SEARCH_LENGTH = 512 * 1024;
+/** A bundled file on the command line, which may be an image or an archive. */
+export const MAX_BUNDLED_FILE_BYTES = 64 * 1024 * 1024;

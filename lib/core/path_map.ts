@@ -13,7 +13,8 @@ export class PathMap {
   /** Each mapping is `HOST=GUEST`. */
   constructor(host: Host, mappings: readonly string[] = []) {
     this.#mounts = mappings.toReversed().map((mapping) => {
-      const split = mapping.lastIndexOf("=");
+      // Either side may hold an `=`, and the guest's path is usually absolute.
+      const split = /=(?:\/|[A-Za-z]:)/.exec(mapping)?.index ?? mapping.indexOf("=");
       if (split < 1 || split === mapping.length - 1) {
         throw usageError(host.cwd, `Cannot map ${quote(mapping)}.`, "Write HOST=GUEST, such as /srv/app=/app.");
       }

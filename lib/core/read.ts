@@ -1,4 +1,4 @@
-/** Bounded reads. None takes in more than `MAX_FILE_BYTES`, waits on a path swapped for a pipe, or throws. */
+/** Bounded reads. None takes in more than its limit, waits on a path swapped for a pipe, or throws. */
 
 import { Buffer } from "node:buffer";
 import { closeSync, constants, openSync, readSync } from "node:fs";
@@ -16,8 +16,8 @@ const GROWTH = 16;
 /** Gives a result, or `undefined` to ask for more. It must not keep `bytes`, which the next read overwrites. */
 export type Settle<T> = (bytes: Buffer, isWholeFile: boolean) => T | undefined;
 
-export function tooLarge(path: string): Failure {
-  return failure("too-large", path, "It is larger than the limit of 4 MiB.", "Shorten it, or split it.");
+function tooLarge(path: string, limit: number): Failure {
+  return failure("too-large", path, `The file is larger than the limit of ${limit / 2 ** 20} MiB.`, "Make it smaller.");
 }
 
 export function notRegular(path: string): Failure {
@@ -25,8 +25,13 @@ export function notRegular(path: string): Failure {
 }
 
 /** Reads no more of a file than `settle` needs. The caller has probed `path`, and `size` is what it saw. */
-export function readHead<T>(path: string, size: number, settle: Settle<T>): T | Failure {
-  if (size > MAX_FILE_BYTES) return tooLarge(path);
+export function readHead<T>(
+  path: string,
+  size: number,
+  settle: Settle<T>,
+  limit: number = MAX_FILE_BYTES,
+): T | Failure {
+  if (size > limit) return tooLarge(path, limit);
   let fd: number;
   try {
     fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
@@ -34,17 +39,17 @@ export function readHead<T>(path: string, size: number, settle: Settle<T>): T | 
     return unreadable(path, error);
   }
   try {
-    return readUntilSettled(fd, path, settle);
+    return readUntilSettled(fd, path, settle, limit);
   } finally {
     closeSync(fd);
   }
 }
 
-function readUntilSettled<T>(fd: number, path: string, settle: Settle<T>): T | Failure {
+function readUntilSettled<T>(fd: number, path: string, settle: Settle<T>, limit: number): T | Failure {
   let buffer = head;
   let length = 0;
-  while (length <= MAX_FILE_BYTES) {
-    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * GROWTH, MAX_FILE_BYTES + 1));
+  while (length <= limit) {
+    if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * GROWTH, limit + 1));
     let count: number;
     try {
       count = retryWhileBusy(() => readSync(fd, buffer, length, buffer.length - length, null));
@@ -55,17 +60,17 @@ function readUntilSettled<T>(fd: number, path: string, settle: Settle<T>): T | F
     const result = settle(buffer.subarray(0, length), count === 0);
     if (result !== undefined) return result;
   }
-  return tooLarge(path);
+  return tooLarge(path, limit);
 }
 
 function wholeText(path: string): Settle<string | Failure> {
   return (bytes, isWholeFile) => isWholeFile ? decodeText(bytes, path) : undefined;
 }
 
-function readRegular<T>(path: string, settle: Settle<T>): T | Failure | undefined {
+function readRegular<T>(path: string, settle: Settle<T>, limit?: number): T | Failure | undefined {
   const found = probe(path);
   if (found === undefined || found instanceof Failure) return found;
-  return found.isFile() ? readHead(path, found.size, settle) : notRegular(path);
+  return found.isFile() ? readHead(path, found.size, settle, limit) : notRegular(path);
 }
 
 /** A regular file's text; `undefined` if there is no such file. */
@@ -79,8 +84,9 @@ export function readText(path: string): string | Failure {
 }
 
 /** The bytes of a regular file that was seen earlier. */
-export function readBytes(path: string): Uint8Array | Failure {
-  return readRegular(path, (bytes, isWholeFile) => isWholeFile ? new Uint8Array(bytes) : undefined) ?? vanished(path);
+export function readBytes(path: string, limit?: number): Uint8Array | Failure {
+  return readRegular(path, (bytes, isWholeFile) => isWholeFile ? new Uint8Array(bytes) : undefined, limit) ??
+    vanished(path);
 }
 
 /** The text of a file that the caller named. It may be a pipe, as a shell's `<(command)` is. */
@@ -93,7 +99,7 @@ export function readNamedText(path: string): string | Failure {
 }
 
 export function readStdin(label: string): string | Failure {
-  return readUntilSettled(0, label, wholeText(label));
+  return readUntilSettled(0, label, wholeText(label), MAX_FILE_BYTES);
 }
 
 export function vanished(path: string): Failure {

@@ -5,12 +5,17 @@ const UTF8 = new TextDecoder("utf-8", { fatal: true });
 
 /** UTF-8 bytes as text with LF line ends and no BOM. */
 export function decodeText(bytes: Uint8Array, path: string): string | Failure {
-  const notText = (): Failure => failure("not-utf8", path, "The file is not UTF-8 text.", "Save it as UTF-8.");
   try {
     const text = UTF8.decode(bytes);
-    return text.includes("\0") ? notText() : withLf(text);
+    if (!text.includes("\0")) return withLf(text);
+    return failure(
+      "not-utf8",
+      path,
+      "The file has NUL bytes, as UTF-16 and binary files do.",
+      "Save it as UTF-8 text.",
+    );
   } catch {
-    return notText();
+    return failure("not-utf8", path, "The file is not UTF-8 text.", "Save it as UTF-8.");
   }
 }
 

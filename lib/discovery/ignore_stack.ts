@@ -1,7 +1,8 @@
 /** The ignore files above a point in a walk, one matcher a folder. As in git, the deepest opinion wins. */
 
 import ignore from "ignore";
-import { orReport, type Report } from "../core/diagnostic.ts";
+import { Failure, failure, orReport, type Report } from "../core/diagnostic.ts";
+import { MAX_IGNORE_LINE_LENGTH, MAX_IGNORE_LINES } from "../core/limits.ts";
 import { child, withSlashes } from "../core/paths.ts";
 import { readText } from "../core/read.ts";
 import { quote } from "../core/text.ts";
@@ -26,13 +27,25 @@ function relativeTo(layer: Layer, path: string, isFolder: boolean): string {
   return withSlashes(path.slice(layer.prefix.length)) + (isFolder ? "/" : "");
 }
 
+function readLines(path: string): string[] | Failure {
+  const text = readText(path);
+  if (text instanceof Failure) return text;
+  const lines = text.split("\n", MAX_IGNORE_LINES + 2);
+  if (lines.length <= MAX_IGNORE_LINES + 1 && lines.every(({ length }) => length <= MAX_IGNORE_LINE_LENGTH)) {
+    return lines;
+  }
+  const cause =
+    `The ignore file is past the limit of ${MAX_IGNORE_LINES} lines of ${MAX_IGNORE_LINE_LENGTH} characters.`;
+  return failure("too-large", path, cause, "Shorten it; until then it hides nothing.");
+}
+
 /** Adds the named ignore files of `folder`. */
 export function withIgnoreFiles(stack: IgnoreStack, folder: string, names: string[], report: Report): IgnoreStack {
   if (names.length === 0) return stack;
   const matcher = newMatcher();
   for (const name of names) {
     const path = child(folder, name);
-    const lines = orReport(readText(path), report)?.split("\n") ?? [];
+    const lines = orReport(readLines(path), report) ?? [];
     matcher.add(lines.map((pattern, index) => ({ pattern, mark: `${path}:${index + 1}` })));
   }
   return [{ prefix: child(folder, ""), matcher }, ...stack];
@@ -48,11 +61,11 @@ export function ignoredBecause(stack: IgnoreStack, path: string, isFolder: boole
 }
 
 /**
- * The stack to use inside `folder`. If a deeper file re-included the folder, an outer matcher would go on hiding all
- * that is in it, so that matcher is given the same exception.
+ * The stack to use inside `folder`. A matcher whose rule for the folder did not hold (a deeper file re-included
+ * it, or it is a link) would go on hiding all that is in it, so that matcher is given an exception.
  */
 export function insideFolder(stack: IgnoreStack, folder: string): IgnoreStack {
-  if (stack.length < 2) return stack;
+  if (stack.length === 0) return stack;
   return stack.map((layer) => {
     const relative = relativeTo(layer, folder, true);
     if (!layer.matcher.ignores(relative)) return layer;

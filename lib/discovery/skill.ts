@@ -38,6 +38,7 @@ export interface Skill {
   origin?: "builtin";
 }
 
+const PROJECT_NOTES = /^(?:readme|changelog|licen[sc]e|contributing)\./i;
 const CONTROL = /\p{Cc}/u;
 
 /** Whether the model is told about the skill. */
@@ -71,7 +72,7 @@ export function readSkill(file: FoundFile, scope: Scope, isNamed: boolean): Load
 
 /** A loose file that fails is worth a warning if it has a description, or if there is no telling. */
 function meantAsSkill({ code, path }: Diagnostic): boolean {
-  if (code === "no-frontmatter" || code === "missing-description") return false;
+  if (PROJECT_NOTES.test(basename(path)) || code === "no-frontmatter" || code === "missing-description") return false;
   if (code !== "invalid-yaml" && code !== "unclosed-frontmatter") return true;
   const text = readText(path);
   return text instanceof Failure || /^[ \t]*["']?description["']?[ \t]*:/m.test(text);

@@ -10,11 +10,20 @@ export function authorsOf(value: unknown): string[] {
 }
 
 export function tagsOf(value: unknown): string[] {
-  return typeof value === "string" ? splitList(value) : asList(value).flatMap((tag) => textOrNull(tag) ?? []);
+  return typeof value === "string"
+    ? splitList(withoutBrackets(value))
+    : asList(value).flatMap((tag) => textOrNull(tag) ?? []);
 }
 
 export function toolsOf(value: unknown): string[] {
-  return typeof value === "string" ? splitTools(value) : asList(value).flatMap((tool) => textOrNull(tool) ?? []);
+  return typeof value === "string"
+    ? splitTools(withoutBrackets(value))
+    : asList(value).flatMap((tool) => textOrNull(tool) ?? []);
+}
+
+/** A list that YAML rejected was taken as written, brackets and all. */
+function withoutBrackets(text: string): string {
+  return text.startsWith("[") && text.endsWith("]") ? text.slice(1, -1) : text;
 }
 
 /** Splits at commas and spaces, except inside parentheses, as in `Bash(git add:*)`. */

@@ -134,7 +134,7 @@ class Walk {
     const target: Dirent | Stats | Failure = entry.isSymbolicLink() ? followLink(path) : entry;
     const isFolder = !(target instanceof Failure) && target.isDirectory();
 
-    const excluded = this.#excludedBecause(folder, entry.name, path, isFolder);
+    const excluded = this.#excludedBecause(folder, entry, path, isFolder);
     if (excluded) {
       if (isFolder || isMarkdown(entry.name)) visitor.passOver?.(path, excluded);
     } else if (target instanceof Failure) {
@@ -149,14 +149,16 @@ class Walk {
     }
   }
 
-  #excludedBecause(folder: Folder, name: string, path: string, isFolder: boolean): string | undefined {
+  #excludedBecause(folder: Folder, entry: Dirent, path: string, isFolder: boolean): string | undefined {
+    const { name } = entry;
     const { skip, skipDotNames, folders } = this.rules;
     if (isFolder && skip.has(name)) return skip.get(name);
     if (skipDotNames && name.startsWith(".")) {
       return `Names that start with a dot, as ${name} does, are skipped. Rename it, or name it as a source.`;
     }
     if (isFolder && folders === "none") return "Only files directly in the source are read. Move it up.";
-    return ignoredBecause(folder.ignores, path, isFolder);
+    // To git a link is never a folder, so `name/` does not match one.
+    return ignoredBecause(folder.ignores, path, entry.isDirectory());
   }
 
   #descend(parent: Folder, entry: Dirent, path: string): void {

@@ -1,14 +1,23 @@
 /** The validator. It judges what a catalog found, strictly where loading was lenient. */
 
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import { collect, type Collection } from "../catalog/collect.ts";
 import type { Entry } from "../catalog/merge.ts";
-import { type Code, type Diagnostic, diagnostic, distinct, Failure, withSeverity } from "../core/diagnostic.ts";
+import {
+  type Code,
+  type Diagnostic,
+  diagnostic,
+  distinct,
+  Failure,
+  type Report,
+  withSeverity,
+} from "../core/diagnostic.ts";
 import { type Host, resolveTyped } from "../core/host.ts";
 import { readText } from "../core/read.ts";
 import { EVERY_SKILL, TEMPLATES } from "../discovery/rules.ts";
 import { isSkillFileName } from "../discovery/walk.ts";
+import { readAllowlist } from "../sources/pack/companions.ts";
 import type { Kind, Source } from "../sources/source.ts";
 import { specificationFindings } from "./specification.ts";
 
@@ -40,7 +49,7 @@ export function checkCatalog(catalog: Catalog): CheckResult {
 export function checkPaths(host: Host, skills: readonly string[], templates: readonly string[] = []): CheckResult {
   const source = (kind: Kind) => (typed: string): Source => ({
     kind,
-    scope: "flag",
+    scope: kind === "skills" ? "pack" : "flag",
     path: resolveTyped(host, typed),
     rules: kind === "skills" ? EVERY_SKILL : TEMPLATES,
     fromProject: false,
@@ -48,12 +57,15 @@ export function checkPaths(host: Host, skills: readonly string[], templates: rea
     namedBy: "The command line",
   });
   const findings: Diagnostic[] = [];
-  const collection = collect([...skills.map(source("skills")), ...templates.map(source("templates"))], {
-    confine: () => undefined,
-    allowlist: new Set(),
-    // A mistyped path must fail the run, or a pipeline would pass while it checks less than it should.
-    report: (finding) => findings.push(finding.code === "missing-path" ? withSeverity("error", finding) : finding),
-  });
+  // A mistyped path must fail the run, or a pipeline would pass while it checks less than it should.
+  const report: Report = (finding) =>
+    findings.push(finding.code === "missing-path" ? withSeverity("error", finding) : finding);
+  const sources = [...skills.map(source("skills")), ...templates.map(source("templates"))];
+  // A path may be a pack's checkout or its root, and a pack's own pipeline must honour its allowlist.
+  const allowlist = new Set(
+    sources.flatMap(({ path }) => [path, dirname(path)]).flatMap((folder) => [...readAllowlist(folder, report)]),
+  );
+  const collection = collect(sources, { confine: () => undefined, allowlist, report });
   return judge(collection, findings, host.cwd);
 }
 

@@ -1,5 +1,6 @@
 /** The relative links of a Markdown text. The only module that imports `markdown-it`. */
 
+import { unescape } from "node:querystring";
 import MarkdownIt from "markdown-it";
 
 export interface Link {
@@ -9,15 +10,16 @@ export interface Link {
   lineIndex: number;
 }
 
-const markdown = new MarkdownIt({ html: true });
+const markdown = new MarkdownIt();
 // Keep each destination as written, so that it can be quoted and looked for on its line.
 markdown.normalizeLink = (url) => url;
 
 /** A scheme, an absolute or home path, or a placeholder that a harness fills in. */
 const NOT_A_RELATIVE_FILE = /^(?:[a-z][a-z\d+.-]*:|[/\\~])|[{$]/i;
 
-/** Links and images, inline or by reference, outside code and HTML. */
-export function relativeLinks(text: string): Link[] {
+/** Links and images, inline or by reference, outside code and comments. */
+export function relativeLinks(body: string): Link[] {
+  const text = body.replace(/<!--.*?(?:-->|$)/gs, (comment) => comment.replace(/[^\n]+/g, ""));
   const lines = text.split("\n");
   const links: Link[] = [];
   let [first, end] = [0, 0];
@@ -29,7 +31,7 @@ export function relativeLinks(text: string): Link[] {
       if (token.type.endsWith("break")) lineIndex++;
       const target = String(token.attrGet("href") ?? token.attrGet("src") ?? "").replace(/[#?].*/s, "");
       if (target === "" || NOT_A_RELATIVE_FILE.test(target)) continue;
-      // Code spans and tags hide their line breaks, so the count may be behind.
+      // Code spans hide their line breaks, so the count may be behind.
       const ahead = lines.slice(lineIndex, Math.min(end, lineIndex + 10)).findIndex((line) => line.includes(target));
       links.push({ target, lineIndex: lineIndex + Math.max(ahead, 0) });
     }
@@ -39,5 +41,5 @@ export function relativeLinks(text: string): Link[] {
 
 /** The file names that a link could mean: with `%20` and the like decoded, and as written. */
 export function spellingsOf(target: string): string[] {
-  return [markdown.normalizeLinkText(target), target];
+  return [unescape(target), target];
 }

@@ -2,6 +2,7 @@
 
 import { basename, dirname, resolve } from "node:path";
 import { type Code, type Diagnostic, diagnostic, withSeverity } from "../core/diagnostic.ts";
+import { MAX_LINK_SEARCH_LENGTH } from "../core/limits.ts";
 import { canonical, exists } from "../core/probe.ts";
 import { lineAt, quote } from "../core/text.ts";
 import { textOrNull } from "../core/values.ts";
@@ -68,7 +69,17 @@ function lengths({ block, written }: Frontmatter): Diagnostic[] {
 function references(file: FoundFile, text: string): Diagnostic[] {
   const offset = bodyOffset(text);
   const firstLine = lineAt(text, offset);
-  return relativeLinks(text.slice(offset))
+  const body = text.slice(offset);
+  if (!/\][(:]/.test(body)) return [];
+  const unsearched = body.length <= MAX_LINK_SEARCH_LENGTH ? [] : [
+    diagnostic(
+      "too-large",
+      file.path,
+      "Links past the limit of 512 KiB were not checked.",
+      "Move text to bundled files.",
+    ),
+  ];
+  return relativeLinks(body.slice(0, MAX_LINK_SEARCH_LENGTH))
     .filter(({ target }) => !spellingsOf(target).some((spelling) => exists(resolve(file.dir, spelling))))
     .map(({ target, lineIndex }) => {
       const cause = `The link to ${quote(target)} leads to no file.`;
@@ -79,5 +90,5 @@ function references(file: FoundFile, text: string): Diagnostic[] {
         "Add the file, or correct the link.",
         firstLine + lineIndex,
       );
-    });
+    }).concat(unsearched);
 }

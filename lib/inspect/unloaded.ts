@@ -10,7 +10,7 @@ import { keepsScope } from "../sources/options.ts";
 import { packCandidates } from "../sources/pack/detect.ts";
 import { configFoldersAboveCwd, DEFAULT_USER_FOLDERS } from "../sources/places.ts";
 import { DISK_NAME, type Kind, type Source } from "../sources/source.ts";
-import { HOW_TO_APPROVE } from "../sources/trust.ts";
+import { describeTrust } from "../sources/trust.ts";
 
 export interface UnloadedPlace {
   path: string;
@@ -56,9 +56,7 @@ function obstacles({ options, trust }: Catalog, { scope, fromProject, agent }: S
   return [
     isAsked ? "" : `Another agent's folder is read only on request. Pass --also ${agent}.`,
     keepsScope(options, scope) ? "" : `--scope leaves out ${quote(scope)}. Add it to the list.`,
-    fromProject && trust.level === "untrusted"
-      ? `The project is untrusted (by ${trust.decidedBy}). ${HOW_TO_APPROVE}`
-      : "",
+    fromProject && trust.level === "untrusted" ? describeTrust(trust) : "",
   ].filter(Boolean);
 }
 

@@ -1,11 +1,13 @@
 import { basename } from "node:path";
 import type { Catalog } from "../catalog/catalog.ts";
 import { unknownName } from "../catalog/lookup.ts";
+import { usageError } from "../core/diagnostic.ts";
 import { resolveTyped } from "../core/host.ts";
 import { isWithin } from "../core/paths.ts";
 import { canonical, exists } from "../core/probe.ts";
 import { CONTEXT_FILES } from "../sources/instructions.ts";
 import { APPEND_FILE, SYSTEM_FILE } from "../sources/layout.ts";
+import { hidesMainCheckoutFile } from "../sources/worktree.ts";
 import { allCopies, describe, itemKind, type Verdict } from "./copies.ts";
 import { type UnloadedPlace, unloadedPlaces } from "./unloaded.ts";
 
@@ -26,6 +28,8 @@ export function explain(catalog: Catalog, subject: string): Verdict[] {
   const wanted = subject.normalize();
   const path = resolveTyped(catalog.host, subject);
   const realPath = canonical(path);
+
+  if (subject === "") throw usageError(catalog.host.cwd, "The name is blank.", "Give a name or a path.");
 
   const named = copies.filter((copy) => copy.name.normalize() === wanted || copy.placeName.normalize() === wanted);
   const found = named.length > 0
@@ -50,6 +54,8 @@ function explainInstructions(catalog: Catalog, path: string): Verdict | undefine
   if (used) return verdict(used.scope, "active", `Its text is in the prompt, as ${used.path}.`);
   const problem = catalog.diagnostics.find((finding) => finding.path === path);
   if (problem) return verdict(null, problem.code === "outside-project" ? "skipped" : "invalid", describe(problem));
+  const worktree = catalog.contextFiles.find((file) => hidesMainCheckoutFile(file.path, path));
+  if (worktree) return verdict("project", "shadowed", `The worktree's own copy, ${worktree.path}, hides it.`);
   const rule = isSystem
     ? `Only the first ${name} that is not blank is used: from a trusted project's .rpi or .pi, a user folder, or a package.`
     : `Each folder from the root down to cwd gives its first file that is not blank of ${CONTEXT_FILES.join(", ")}.`;

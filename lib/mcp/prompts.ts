@@ -19,7 +19,9 @@ export function registerPrompts({ server }: McpServer, session: Session): void {
 
   server.setRequestHandler("prompts/get", ({ params }) => {
     try {
-      const text = fillTemplate(session.load(), params.name, splitArguments(params.arguments?.arguments ?? ""));
+      // A client that names the argument otherwise still gets it filled in.
+      const typed = Object.values(params.arguments ?? {}).join(" ");
+      const text = fillTemplate(session.load(), params.name, splitArguments(typed));
       return { messages: [{ role: "user", content: { type: "text", text } }] };
     } catch (error) {
       throw error instanceof SkillrootError ? new ProtocolError(ProtocolErrorCode.InvalidParams, error.message) : error;

@@ -10,8 +10,8 @@ import { LineTransport } from "./transport.ts";
 const INSTRUCTIONS = "This server holds skills: instructions written for particular kinds of task. Before you start " +
   "on a task that may have one, call search_skills, and then load_skill for a result that fits.";
 
-/** Serves on stdio until the client is done. The SDK picks the protocol version from the client's first message. */
-export function serve(session: Session, writeLine: (line: string) => boolean): Promise<void> {
+/** Serves on stdio until stdin ends. The SDK picks the protocol version from the client's first message. */
+export function serve(session: Session, writeLine: (line: string) => void): Promise<void> {
   const transport = new LineTransport(writeLine);
   serveStdio(() => {
     const server = new McpServer({ name: "skillroot", version: VERSION }, {
@@ -24,5 +24,5 @@ export function serve(session: Session, writeLine: (line: string) => boolean): P
     registerPrompts(server, session);
     return server;
   }, { transport });
-  return transport.finished.promise;
+  return transport.inputEnded.promise;
 }

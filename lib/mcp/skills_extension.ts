@@ -4,6 +4,7 @@ import { unescape } from "node:querystring";
 import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
 import { SkillsExtension, type SkillSource } from "@modelcontextprotocol/server/ext/skills";
 import { orThrow, type Report, SkillrootError } from "../core/diagnostic.ts";
+import { MAX_FILE_BYTES } from "../core/limits.ts";
 import type { Skill } from "../discovery/skill.ts";
 import { SKILL_FILE } from "../discovery/walk.ts";
 import { readBundledFile } from "../use/bundled.ts";
@@ -12,6 +13,7 @@ import { publishedEntry, publishedManifest } from "./published_skill.ts";
 import { loadVisible, type Session } from "./session.ts";
 
 const PAGE_SIZE = 250;
+const PUBLISHABLE_NAME = /^(?=.{1,64}$)[a-z\d]+(?:-[a-z\d]+)*$/;
 
 export function skillsExtension(session: Session): SkillsExtension {
   const report: Report = (finding) => session.report([finding]);
@@ -44,7 +46,7 @@ export function skillsExtension(session: Session): SkillsExtension {
       if (!target) return undefined;
       const { skill, file } = target;
       try {
-        if (file !== SKILL_FILE) return toContent(readBundledFile(skill, file));
+        if (file !== SKILL_FILE) return toContent(readBundledFile(skill, file, MAX_FILE_BYTES));
         return { ...toContent(orThrow(await publishedManifest(skill))), mimeType: "text/markdown" };
       } catch (error) {
         if (error instanceof SkillrootError && error.diagnostic.code === "not-bundled") return undefined;
@@ -54,7 +56,7 @@ export function skillsExtension(session: Session): SkillsExtension {
 
     listResources: () =>
       Promise.resolve(
-        loadVisible(session).skills.map(({ name, description }) => (
+        loadVisible(session).skills.filter(({ name }) => PUBLISHABLE_NAME.test(name)).map(({ name, description }) => (
           { uri: skillUri(name, SKILL_FILE), name, description, mimeType: "text/markdown" }
         )),
       ),

@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { findSkill } from "../catalog/lookup.ts";
+import { MAX_FILE_BYTES } from "../core/limits.ts";
 import { PathMap } from "../core/path_map.ts";
 import { buildPrompt } from "../prompt/build.ts";
 import { PATHLESS_OPTIONS, withoutNulls } from "../prompt/options_schema.ts";
@@ -56,7 +57,7 @@ export function registerTools(server: McpServer, session: Session): void {
     inputSchema: z.object({ name, path: z.string().describe("The file's path, as load_skill lists it.") }),
     annotations,
   }, ({ name, path }) => {
-    const content = toContent(readBundledFile(findSkill(loadVisible(session), name), path));
+    const content = toContent(readBundledFile(findSkill(loadVisible(session), name), path, MAX_FILE_BYTES));
     if ("text" in content) return answer(content.text);
     const resource = { uri: skillUri(name, path), blob: Buffer.from(content.bytes).toString("base64") };
     return { content: [{ type: "resource", resource }] };

@@ -23,44 +23,36 @@ export class LineTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
 
-  /** Resolves when stdin ends or the client stops reading, and rejects if stdout fails. */
-  readonly finished = Promise.withResolvers<void>();
+  /** Resolves when stdin ends. Answers still being worked out keep the process alive until they are sent. */
+  readonly inputEnded = Promise.withResolvers<void>();
   #pieces: Buffer[] = [];
   #length = 0;
 
-  /** `writeLine` returns false once the reader has gone. */
-  constructor(readonly writeLine: (line: string) => boolean) {}
+  constructor(readonly writeLine: (line: string) => void) {}
 
   start(): Promise<void> {
     process.stdin.on("data", (chunk: Buffer) => this.#receive(chunk));
-    process.stdin.on("error", this.finished.reject);
+    process.stdin.on("error", () => this.close());
     process.stdin.on("end", () => {
       this.#endLine();
-      // The process ends only when it has nothing left to do, which includes answering.
-      process.once("beforeExit", () => this.finished.resolve());
+      this.inputEnded.resolve();
     });
     return Promise.resolve();
   }
 
   send(message: JSONRPCMessage): Promise<void> {
-    this.#write(message);
-    return Promise.resolve();
+    return Promise.resolve(this.#write(message));
   }
 
   close(): Promise<void> {
     process.stdin.destroy();
     this.onclose?.();
-    this.finished.resolve();
+    this.inputEnded.resolve();
     return Promise.resolve();
   }
 
   #write(message: object): void {
-    try {
-      if (this.writeLine(`${JSON.stringify(message)}\n`)) return;
-    } catch (error) {
-      this.finished.reject(error);
-    }
-    this.close();
+    this.writeLine(`${JSON.stringify(message)}\n`);
   }
 
   #receive(chunk: Buffer): void {

@@ -65,10 +65,10 @@ export function buildPrompt(catalog: Catalog, options: PromptOptions = {}): Buil
 
 /** The parts of a catalog that a build with these options would not use. */
 export function partsUnusedBy(options: PromptOptions): CatalogPart[] {
-  const { only, skills, customPrompt, systemFile, contextFiles, noContext } = options;
+  const { only, skills, customPrompt, contextFiles, noContext } = options;
   const unused: [CatalogPart, unknown][] = [
     ["skills", skills],
-    ["system", only || customPrompt?.trim() || systemFile !== undefined],
+    ["system", only || customPrompt?.trim()],
     ["append", only || bringsOwnAppend(options)],
     ["context", only || noContext || contextFiles],
   ];

@@ -65,6 +65,13 @@ export function withoutNulls<T extends object>(options: T): WithoutNulls<T> {
 /** `path` names where the text came from, for the diagnostic. */
 export function parseOptions(text: string, path: string): JsonOptions {
   const json = orThrow(parseJson(text, path, "invalid-options"));
+  for (const key of json.repeated) {
+    const cause = `The option ${quote(key)} is repeated.`;
+    throw new SkillrootError(
+      2,
+      diagnostic("invalid-options", path, cause, "Keep one of the two.", json.lines.get(key)),
+    );
+  }
   const result = OPTIONS.safeParse(json.value);
   if (result.success) return withoutNulls(result.data);
 

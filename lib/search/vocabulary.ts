@@ -7,7 +7,7 @@
  */
 
 const EVERYDAY = `
-performance optimize: slow sluggish lag laggy faster fast speed takes_forever forever seconds minutes bottleneck hog cpu quicker crawl
+performance optimize slow: slow sluggish lag laggy faster fast speed takes_forever forever seconds minutes bottleneck hog cpu quicker crawl
 debug troubleshoot root cause: bug broken crash break weird wrong flaky intermittent reproduce stack_trace no_clue no_idea stuck randomly sometimes
 test: tests spec coverage assert mock stub fake fixture regression unit
 security vulnerability: hacker hack attacker exploit safe unsafe secure steal breach lock_down harden pentest malicious abuse
@@ -84,7 +84,7 @@ const OPERATIONS = `
 kubernetes k8s: kube kubectl pod pods cluster namespace eks gke aks ingress helm statefulset
 kubernetes manifests deployment: yaml docker container image replicas probe configmap
 helm chart packaging: values subchart
-security policies network rbac: isolate lock_down as_root privileged least_privilege service_account talk_to_each_other
+security policies network rbac: isolate lock_down as_root privileged least_privilege service_account each_other
 gitops reconciliation declarative: argo argocd flux drift sync source_of_truth match_git kubectl_apply
 container docker image: dockerfile compose podman
 ci cd pipeline: every_push every_pr on_push on_merge build_server jenkins circleci travis runner pull_request build_config

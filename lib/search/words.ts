@@ -34,7 +34,9 @@ export function termsOf(text: string): string[] {
 }
 
 export function stem(word: string): string {
-  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+  if (/^[a-z]+$/.test(word)) return stemmer(word);
+  // The index scans each level of its tree, which thousands of distinct ideographs would make slow.
+  return word.charCodeAt(0) >= 0x3000 ? encodeURIComponent(word).replaceAll("%", "").toLowerCase() : word;
 }
 
 function fold(text: string): string {

@@ -27,7 +27,7 @@ export function boundedList(value: unknown, location: KeyLocation, report: Repor
 
 /** The usable paths and patterns in `value`. A bad one costs only itself. */
 export function entryList(value: unknown, location: KeyLocation, report: Report): string[] {
-  return boundedList(value, location, report).flatMap((item) => {
+  return [...new Set(boundedList(value, location, report))].flatMap((item) => {
     const entry = typeof item === "string" ? item.trim() : "";
     if (/^[!+-]?$|\0/.test(entry)) {
       reportInvalid(report, location, "a value is not a path or pattern", "Give a string, or a list of strings.");

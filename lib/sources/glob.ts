@@ -15,7 +15,7 @@ export const GLOB_LIMITS = `${MAX_GLOB_LENGTH} characters, ${MAX_GLOB_WILDCARDS}
   `and ${MAX_GLOB_WILDCARDS_IN_A_NAME} wildcards in one name`;
 
 export function isGlob(text: string): boolean {
-  return /[*?]|\{.*,.*\}/.test(text.slice(0, MAX_GLOB_LENGTH));
+  return /[*?]|\{.*,.*\}|\[.+\]/.test(text.slice(0, MAX_GLOB_LENGTH));
 }
 
 export function isGlobWithinLimits(glob: string): boolean {

@@ -1,14 +1,14 @@
 /** Finds and reads the files whose text goes into the prompt: system, append and context files. */
 
-import { basename, dirname, join } from "node:path";
+import { join } from "node:path";
 import { orReport, type Report } from "../core/diagnostic.ts";
 import { ancestors, isWithin } from "../core/paths.ts";
-import { canonical, probe, realPathOf } from "../core/probe.ts";
+import { probe, realPathOf } from "../core/probe.ts";
 import { readText } from "../core/read.ts";
 import type { Scope } from "../discovery/loaded.ts";
 import type { InstructionFolder, Layout } from "./layout.ts";
 import { keepsScope, type SourceOptions } from "./options.ts";
-import { mainCheckoutOf } from "./worktree.ts";
+import { hidesMainCheckoutFile } from "./worktree.ts";
 
 export const CONTEXT_FILES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
 
@@ -51,13 +51,8 @@ export function findContextFiles(layout: Layout, options: SourceOptions, report:
   };
   const user = firstIn("user", userFolders);
   const project = ancestors(cwd).reverse().flatMap((folder) => firstIn("project", [folder]));
-  const files = [...user, ...project.filter((file, index) => !isHiddenByWorktree(file, project.slice(index + 1)))];
+  const isHidden = (file: InstructionFile, index: number): boolean =>
+    project.slice(index + 1).some((below) => hidesMainCheckoutFile(below.path, file.path));
+  const files = [...user, ...project.filter((file, index) => !isHidden(file, index))];
   return files.filter((file) => file === files.find(({ realPath }) => realPath === file.realPath));
-}
-
-/** A worktree inside its main checkout has its own copy of the same tracked file, and the two must not stack. */
-function isHiddenByWorktree(file: InstructionFile, below: InstructionFile[]): boolean {
-  return below.some(({ path }) =>
-    basename(path) === basename(file.path) && mainCheckoutOf(dirname(path)) === canonical(dirname(file.path))
-  );
 }

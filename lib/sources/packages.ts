@@ -56,7 +56,7 @@ function offersOf(host: Host, root: string, request: PackageRequest, settings: S
     const entries = manifest.entries(kind);
     const filters = [toFilter(entries.filter(isOverride), manifest.path), narrowing];
     return entries.filter((entry) => !isOverride(entry)).flatMap((entry): Offer[] => {
-      const matches = isGlob(entry) ? expandGlob(entry, root, report) : [];
+      const matches = isGlob(entry) && !exists(resolve(root, entry)) ? expandGlob(entry, root, report) : [];
       // A glob that matches nothing is offered as it stands, and so is reported as a missing path.
       if (matches.length === 0) return [{ kind, path: resolve(root, entry), filters, namedBy: manifest.path }];
       const usable = matches.filter((path) => kind === "extensions" || isMarkdown(path) || isFolder(path));

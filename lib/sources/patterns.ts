@@ -1,9 +1,10 @@
 /** The `!glob`, `+path` and `-path` entries of settings and packages, and the plain globs that narrow a list. */
 
-import { basename, relative } from "node:path";
+import { basename, isAbsolute, relative } from "node:path";
 import { type Host, resolveTyped } from "../core/host.ts";
-import { isWithin, withoutMd, withSlashes } from "../core/paths.ts";
+import { isWithin, withSlashes } from "../core/paths.ts";
 import { quote } from "../core/text.ts";
+import { placeName } from "../discovery/skill.ts";
 import type { FoundFile } from "../discovery/walk.ts";
 import { globMatcher } from "./glob.ts";
 
@@ -31,12 +32,25 @@ export function toPattern(host: Host, entry: string, origin: string, bases: stri
   const byPath = (file: FoundFile): boolean => paths.some((path) => isWithin(path, file.path));
   if (action === "restore" || action === "remove") return { action, entry, origin, matches: byPath };
 
-  const glob = globMatcher(text.startsWith("~/") ? withSlashes(paths[0]) : text, true);
-  const byGlob = (file: FoundFile): boolean =>
-    [file.path, file.ownsFolder ? file.dir : withoutMd(file.path)].some((path) =>
-      glob(basename(path)) || glob(withSlashes(path)) || bases.some((base) => glob(withSlashes(relative(base, path))))
-    );
-  return { action, entry, origin, matches: (file) => byPath(file) || byGlob(file) };
+  const pattern = text.startsWith("~/") ? withSlashes(paths[0]) : text;
+  const glob = globMatcher(pattern, true);
+  const subjects = (file: FoundFile): string[] =>
+    isAbsolute(pattern)
+      ? withFolders(withSlashes(file.path))
+      : pattern.replace(/\/$/, "").includes("/")
+      ? bases.flatMap((base) => withFolders(withSlashes(relative(base, file.path))).flatMap(withAndWithoutClimb))
+      : [placeName(file), ...file.ownsFolder ? [] : [basename(file.path)]];
+  return { action, entry, origin, matches: (file) => byPath(file) || subjects(file).some((path) => glob(path)) };
+}
+
+/** A glob that matches a folder matches all that is in it. */
+function withFolders(path: string): string[] {
+  return path.split("/").map((_, index, names) => names.slice(0, index + 1).join("/")).filter(Boolean);
+}
+
+/** `**` does not cross a leading `../`, and people expect it to. */
+function withAndWithoutClimb(path: string): string[] {
+  return path.startsWith("../") ? [path, path.replace(/^(?:\.\.\/)+/, "")] : [path];
 }
 
 /** A filter that lets nothing through, as `[]` does for a package. */

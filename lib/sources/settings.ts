@@ -33,10 +33,16 @@ export function readSettings(folder: string, base: string, report: Report): Sett
   const json = orReport(readJsonObject(path, "invalid-settings"), report);
   if (!json) return undefined;
   const at = (key: string): KeyLocation => ({ path, key, line: json.lines.get(key) });
+  const valueOf = (key: string): unknown => {
+    if (json.repeated.has(key)) {
+      reportInvalid(report, at(key), "a repeated key replaces the earlier one", "Merge the two.");
+    }
+    return json.value[key];
+  };
   const entries = (...keys: string[]): string[] =>
-    keys.flatMap((key) => entryList(withoutOldWrapper(json.value[key]), at(key), report));
+    keys.flatMap((key) => entryList(withoutOldWrapper(valueOf(key)), at(key), report));
 
-  const trust = json.value.defaultProjectTrust ?? null;
+  const trust = valueOf("defaultProjectTrust") ?? null;
   const defaultProjectTrust = TRUST_DEFAULTS.find((known) => known === textOrNull(trust)?.toLowerCase()) ?? null;
   if (trust !== null && defaultProjectTrust === null) {
     reportInvalid(report, at("defaultProjectTrust"), "the value is unknown", 'Use "ask", "always" or "never".');
@@ -50,7 +56,7 @@ export function readSettings(folder: string, base: string, report: Report): Sett
       templates: entries("promptDirs", "prompts"),
       extensions: entries("extensionDirs", "extensions"),
     },
-    packages: packageRequests(json.value.packages, at("packages"), report),
+    packages: packageRequests(valueOf("packages"), at("packages"), report),
     defaultProjectTrust,
   };
 }

@@ -18,20 +18,31 @@ export interface Trust {
   decidedBy: string | null;
   /** Whether this very call decided, so that the outcome is no surprise to the caller. */
   byCaller: boolean;
+  /** What would approve the project. */
+  remedy: string;
 }
 
-export const HOW_TO_APPROVE = 'If you trust this project, pass --approve or run "skillroot trust allow".';
+const HOW_TO_APPROVE = 'If you trust this project, pass --approve or run "skillroot trust allow".';
 
-function decision(isApproved: boolean, decidedBy: string, byCaller: boolean): Trust {
-  return { level: isApproved ? "approved" : "untrusted", decidedBy, byCaller };
+function byCaller(isApproved: boolean, decidedBy: string): Trust {
+  return {
+    level: isApproved ? "approved" : "untrusted",
+    decidedBy,
+    byCaller: true,
+    remedy: "Pass --approve to trust it.",
+  };
+}
+
+function byFile(isApproved: boolean, decidedBy: string, remedy: string = HOW_TO_APPROVE): Trust {
+  return { level: isApproved ? "approved" : "untrusted", decidedBy, byCaller: false, remedy };
 }
 
 export function callerTrust(host: Host, approve: boolean | undefined): Trust | undefined {
-  if (approve !== undefined) return decision(approve, approve ? "--approve" : "--no-approve", true);
+  if (approve !== undefined) return byCaller(approve, approve ? "--approve" : "--no-approve");
   const value = variable(host, "SKILLROOT_TRUST");
   if (value === undefined) return undefined;
   const word = value.trim().toLowerCase();
-  if (word === "always" || word === "never") return decision(word === "always", `SKILLROOT_TRUST=${word}`, true);
+  if (word === "always" || word === "never") return byCaller(word === "always", `SKILLROOT_TRUST=${word}`);
   throw usageError(host.cwd, `SKILLROOT_TRUST is ${quote(value)}.`, 'Set it to "always" or "never", or unset it.');
 }
 
@@ -41,27 +52,29 @@ export function storedTrust(places: Places, userSettings: Settings[], report: Re
     entries: orReport(readTrustStore(path), report),
   }));
   const broken = stores.find(({ entries }) => !entries);
-  if (broken) return decision(false, broken.path, false);
+  // `trust allow` writes only the first store, and cannot outvote another or mend one.
+  const byHand = (path: string): string => `If you trust this project, pass --approve or edit ${path}.`;
+  if (broken) return byFile(false, broken.path, byHand(broken.path));
 
   for (const folder of ancestors(canonical(places.cwd))) {
     for (const answer of [false, true]) {
       const store = stores.find(({ entries }) => entries?.get(folder) === answer);
-      if (store) return decision(answer, store.path, false);
+      if (store) return byFile(answer, store.path, store === stores[0] ? HOW_TO_APPROVE : byHand(store.path));
     }
   }
-  const settings = userSettings.find(({ defaultProjectTrust }) => defaultProjectTrust !== null);
-  if (settings?.defaultProjectTrust === "never") return decision(false, settings.path, false);
-  return { level: "default", decidedBy: null, byCaller: false };
+  const settings = userSettings.find(({ defaultProjectTrust }) => defaultProjectTrust === "never");
+  if (settings) return byFile(false, settings.path);
+  return { level: "default", decidedBy: null, byCaller: false, remedy: HOW_TO_APPROVE };
 }
 
-export function describeTrust({ level, decidedBy }: Trust): string {
+export function describeTrust({ level, decidedBy, remedy }: Trust): string {
   if (level === "default") return "The project is trusted by default, but may not supply files from outside itself.";
-  return `The project is ${level}, by ${decidedBy}.`;
+  return `The project is ${level}, by ${decidedBy}.${level === "untrusted" ? ` ${remedy}` : ""}`;
 }
 
 export function untrustedFinding(trust: Trust, cwd: string, dropped: string[]): Diagnostic {
   const cause = `The project is untrusted (by ${trust.decidedBy}), so these were left out: ${dropped.join(", ")}.`;
-  const finding = diagnostic("untrusted", cwd, cause, trust.byCaller ? "Pass --approve to load them." : HOW_TO_APPROVE);
+  const finding = diagnostic("untrusted", cwd, cause, trust.remedy);
   return trust.byCaller ? withSeverity("info", finding) : finding;
 }
 
@@ -77,6 +90,6 @@ export function confinement(trust: Trust, projectRoot: string): Confinement {
     if ((isInside && isMarkdown(realPath)) || isSkillFileName(basename(realPath))) return undefined;
     const what = isInside ? "not a .md file" : "outside the project";
     const cause = `The project supplies this file, but it is really ${realPath}, which is ${what}.`;
-    return diagnostic("outside-project", path, cause, HOW_TO_APPROVE);
+    return diagnostic("outside-project", path, cause, trust.remedy);
   };
 }

@@ -1,12 +1,12 @@
 /** The one place where skillroot writes. */
 
-import { mkdirSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 // @ts-types="@types/proper-lockfile"
 import { lock } from "proper-lockfile";
-// @ts-types="@types/write-file-atomic"
-import writeFileAtomic from "write-file-atomic";
+
 import { diagnostic, orThrow, SkillrootError } from "../core/diagnostic.ts";
+import { canonical, exists } from "../core/probe.ts";
 import { errorCode, reasonFor } from "../core/system_error.ts";
 import { compareText } from "../core/text.ts";
 import { readTrustStore } from "./trust_store.ts";
@@ -18,6 +18,7 @@ const RETRY_MS = 20;
 
 /** Sets one folder's entry, or removes it for `undefined`. The store is read under a lock and replaced whole. */
 export async function recordTrust(storePath: string, folder: string, decision: boolean | undefined): Promise<void> {
+  if (decision === undefined && !exists(storePath)) return;
   try {
     mkdirSync(dirname(storePath), { recursive: true });
     const release = await waitForLock(storePath);
@@ -26,7 +27,7 @@ export async function recordTrust(storePath: string, folder: string, decision: b
       if (decision !== undefined) store.set(folder, decision);
       else if (!store.delete(folder)) return;
       const sorted = Object.fromEntries([...store].sort(([a], [b]) => compareText(a, b)));
-      writeFileAtomic.sync(storePath, `${JSON.stringify(sorted, null, 2)}\n`);
+      replaceFile(canonical(storePath), `${JSON.stringify(sorted, null, 2)}\n`);
     } finally {
       await release();
     }
@@ -35,6 +36,17 @@ export async function recordTrust(storePath: string, folder: string, decision: b
     const reason = errorCode(error) === "ELOCKED" ? "another process holds its lock" : reasonFor(error);
     const hint = "Check that this user can write there, or use --approve or --no-approve.";
     throw new SkillrootError(2, diagnostic("cannot-write", storePath, `Cannot write the store: ${reason}.`, hint));
+  }
+}
+
+/** A reader sees the old content or the new, whenever the writer is stopped. */
+function replaceFile(path: string, content: string): void {
+  const draft = `${path}.${crypto.randomUUID()}.tmp`;
+  try {
+    writeFileSync(draft, content, { flush: true, mode: statSync(path, { throwIfNoEntry: false })?.mode });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
   }
 }
 

@@ -2,8 +2,13 @@ import { basename, dirname, join, resolve } from "node:path";
 import { canonical } from "../core/probe.ts";
 import { readOptionalText } from "../core/read.ts";
 
+/** A worktree inside its main checkout has its own copy of the same tracked file, and the two must not stack. */
+export function hidesMainCheckoutFile(path: string, other: string): boolean {
+  return basename(path) === basename(other) && mainCheckoutOf(dirname(path)) === canonical(dirname(other));
+}
+
 /** The real path of the main checkout, if `folder` is the root of a linked git worktree. Git is not run. */
-export function mainCheckoutOf(folder: string): string | undefined {
+function mainCheckoutOf(folder: string): string | undefined {
   const pointer = readOptionalText(join(folder, ".git"));
   if (typeof pointer !== "string" || !pointer.startsWith("gitdir:")) return undefined;
   const gitDir = resolve(canonical(folder), pointer.slice("gitdir:".length).trim());

@@ -2,6 +2,7 @@
 
 import { basename, isAbsolute, join, relative } from "node:path";
 import { diagnostic, DISCARD, Failure, orThrow, type Report, SkillrootError } from "../core/diagnostic.ts";
+import { MAX_BUNDLED_FILE_BYTES } from "../core/limits.ts";
 import { isWithin, withSlashes } from "../core/paths.ts";
 import { canonical, isFolder, realPathOf } from "../core/probe.ts";
 import { readBytes } from "../core/read.ts";
@@ -39,11 +40,11 @@ export function listBundledFiles(skill: Skill, report: Report): string[] {
 }
 
 /** The bytes of one bundled file. No `file` can reach anything else. */
-export function readBundledFile(skill: Skill, file: string): Uint8Array {
+export function readBundledFile(skill: Skill, file: string, limit: number = MAX_BUNDLED_FILE_BYTES): Uint8Array {
   const name = file.replace(/^(?:\.\/)+/, "");
   const realPath = ownsFolder(skill) && !isAbsolute(name) && isOpenPath(name) && realPathOf(join(skill.dir, name));
   if (realPath && !(realPath instanceof Failure) && isBundled(canonical(skill.dir), realPath) && !isFolder(realPath)) {
-    return orThrow(readBytes(realPath));
+    return orThrow(readBytes(realPath, limit));
   }
   const cause = `${quote(file)} is not a bundled file of ${quote(skill.name)}.`;
   const hint = didYouMean(name, listBundledFiles(skill, DISCARD)) ??

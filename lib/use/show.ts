@@ -5,7 +5,7 @@ import { findSkill } from "../catalog/lookup.ts";
 import { type Diagnostic, orThrow } from "../core/diagnostic.ts";
 import { PathMap } from "../core/path_map.ts";
 import { plural } from "../core/text.ts";
-import { xmlAttribute, xmlText } from "../core/xml.ts";
+import { xmlAttribute } from "../core/xml.ts";
 import { readBody } from "../discovery/frontmatter/read.ts";
 import type { Skill } from "../discovery/skill.ts";
 import { listBundledFiles } from "./bundled.ts";
@@ -49,11 +49,16 @@ export function showSkill(catalog: Catalog, name: string, options: ShowOptions =
   return { skill, body, files, text: envelope(skill, body, files), diagnostics };
 }
 
+/** A path that the model can pass back as it stands. One that could pass for a line or a tag is quoted. */
+function verbatim(path: string): string {
+  return /[\p{Cc}<]/u.test(path) ? JSON.stringify(path).replaceAll("<", "\\u003c") : path;
+}
+
 function envelope(skill: Skill, body: string, files: string[]): string {
-  const listing = files.slice(0, FILES_LISTED).map((file) => `- ${xmlAttribute(file)}`);
+  const listing = files.slice(0, FILES_LISTED).map((file) => `- ${verbatim(file)}`);
   if (files.length > FILES_LISTED) listing.push(`${plural(files.length - FILES_LISTED, "more file")} not listed.`);
   const paragraphs = [
-    `Relative paths in this skill start at ${xmlText(skill.dir)}`,
+    `Relative paths in this skill start at ${verbatim(skill.dir)}`,
     body,
     files.length > 0 ? ["Bundled files:", ...listing].join("\n") : "",
   ];

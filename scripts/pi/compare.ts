@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import process from "node:process";
 import { loadCatalog } from "../../lib/mod.ts";
-import { run, typedPath } from "../toolchain.ts";
+import { run, typedPath, withOnlyEnv } from "../toolchain.ts";
 import { piCore } from "./install.ts";
 import { type Layout, LAYOUTS } from "./layouts.ts";
 
@@ -63,7 +63,7 @@ function compare(layout: Layout, skills: string[] = []): boolean {
       npm_config_prefix: join(top, "home/npm"),
     };
     const driver = ["node", join(import.meta.dirname!, "resources.mjs"), piCore(), ...skills];
-    const theirs = facts(JSON.parse(run(driver, { cwd, env })));
+    const theirs = facts(JSON.parse(run(withOnlyEnv(env, driver), { cwd, env })));
     const catalog = loadCatalog({ cwd, env, skills });
     const ours = facts({
       ...catalog,

@@ -1,3 +1,4 @@
+import process from "node:process";
 import { type Catalog, loadCatalog } from "../../catalog/catalog.ts";
 import type { Diagnostic } from "../../core/diagnostic.ts";
 import { PathMap } from "../../core/path_map.ts";
@@ -5,7 +6,7 @@ import { serve } from "../../mcp/server.ts";
 import { muted, renderDiagnostics, shown } from "../diagnostics.ts";
 import { catalogOptions, type Invocation, type Outcome } from "../invocation.ts";
 import { Screen } from "../screen.ts";
-import { STDERR, STDOUT, write } from "../streams.ts";
+import { STDERR, STDOUT, stdoutFailure, write } from "../streams.ts";
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { host, flags } = invocation;
@@ -27,8 +28,17 @@ export async function run(invocation: Invocation): Promise<Outcome> {
     return catalog;
   };
 
+  const writeLine = (line: string): void => {
+    try {
+      if (!write(STDOUT, line)) process.exit(0);
+    } catch (error) {
+      report([stdoutFailure(error, host.cwd)]);
+      process.exit(2);
+    }
+  };
+
   // A bad mapping is wrong usage now, not an error in every answer later.
   new PathMap(host, flags.mapPath);
-  await serve({ load, report, mapPath: flags.mapPath }, (line) => write(STDOUT, line));
+  await serve({ load, report, mapPath: flags.mapPath }, writeLine);
   return { json: () => ({}), text: () => "" };
 }

@@ -32,7 +32,9 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       decidedBy: trust.decidedBy,
     }),
     text(screen) {
-      const done = action ? `${action === "forget" ? "Forgot" : `Recorded "${action}" for`} ${folder}. ` : "";
+      const done = action
+        ? `${action === "forget" ? "Nothing is now recorded" : `Recorded "${action}"`} for ${folder}. `
+        : "";
       return blocks(wrap(screen, screen.prose(done + describeTrust(trust))));
     },
   };

@@ -23,7 +23,7 @@ function rule(condition: string, ...parts: string[]): string {
 }
 
 function flagRule(command: string, flag: Flag): string {
-  const value = flag.value ? `-x ${action(flagOffer(flag))}`.trim() : "";
+  const value = flag.value ? `${flag.kind === "path" ? "-r" : "-x"} ${action(flagOffer(flag))}`.trim() : "";
   const short = flag.short ? `-s ${flag.short}` : "";
   return rule(`__skillroot_at ${command}`, `-l ${flag.long}`, short, value, `-d ${quoted(flag.help)}`);
 }

@@ -10,7 +10,7 @@ export interface Entry {
   lines: string[];
 }
 
-const KEY = /^(["']?)([\p{L}\p{N}_][\p{L}\p{N}_.-]*)\1[ \t]*:(?=[ \t]|$)/u;
+const KEY = /^(["']?)([\p{L}\p{N}_][\p{L}\p{N}_.-]*(?: [\p{L}\p{N}_.-]+){0,3})\1[ \t]*:(?=[ \t]|$)/u;
 
 export function topLevelEntries(yaml: string): Entry[] {
   const entries: Entry[] = [];

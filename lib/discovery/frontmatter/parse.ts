@@ -5,8 +5,8 @@ import { MAX_FRONTMATTER_BYTES, MAX_NESTING } from "../../core/limits.ts";
 import { byteLength, quote } from "../../core/text.ts";
 import { type Fields, isFields } from "../../core/values.ts";
 import { topLevelEntries, valueLines } from "./entries.ts";
-import { entriesToTakeAsWritten, isCutByComment, withoutValues } from "./repair.ts";
-import { parseSimpleYaml } from "./simple_yaml.ts";
+import { isCutByComment, repair } from "./repair.ts";
+import { booleansAsText, parseSimpleYaml } from "./simple_yaml.ts";
 import { parseYaml, YamlProblem } from "./yaml.ts";
 
 export interface Block {
@@ -20,7 +20,7 @@ export interface Frontmatter {
   block: Block;
   /** Every key, as YAML types it. */
   fields: Fields;
-  /** The same keys, with numbers as the text that was typed. */
+  /** The same keys, with numbers and booleans as the text that was typed. */
   written: Fields;
   findings: Diagnostic[];
 }
@@ -40,17 +40,16 @@ export function parseFrontmatter(block: Block): Frontmatter | Failure {
   const fields = parseSimpleYaml(block.yaml);
   const needsNoRepair = fields && typeof fields.name !== "object" && typeof fields.description !== "object" &&
     typeof (fields["argument-hint"] ?? "") === "string";
-  return needsNoRepair ? { block, fields, written: fields, findings: [] } : parseWithLibrary(block);
+  return needsNoRepair
+    ? { block, fields, written: /true|false/.test(block.yaml) ? booleansAsText(fields) : fields, findings: [] }
+    : parseWithLibrary(block);
 }
 
 /** The path that the shortcut must agree with. */
 export function parseWithLibrary(block: Block): Frontmatter | Failure {
   const { path, openLine } = block;
-  const strict = parseYaml(block.yaml);
-  const entries = topLevelEntries(block.yaml);
-  const repairs = entriesToTakeAsWritten(entries, block.yaml, !(strict instanceof YamlProblem));
-  const yaml = withoutValues(block.yaml, repairs);
-  const fields = (repairs.length > 0 ? parseYaml(yaml) : strict) ?? {};
+  const { yaml, parsed, entries, reindented, asWritten } = repair(block.yaml);
+  const fields = parsed ?? {};
   if (fields instanceof YamlProblem) return invalidYaml(block, fields);
   if (!isFields(fields)) {
     const hint = 'Write one "key: value" a line, with a space after the colon.';
@@ -61,14 +60,19 @@ export function parseWithLibrary(block: Block): Frontmatter | Failure {
   if (written instanceof YamlProblem) return invalidYaml(block, written);
 
   const result: Frontmatter = { block, fields, written: isFields(written) ? written : fields, findings: [] };
-  const taken = new Set(repairs);
+
   for (const entry of entries) {
     const line = openLine + entry.lineIndex + 1;
-    if (taken.has(entry)) {
+    if (asWritten.has(entry)) {
       result.fields[entry.key] = result.written[entry.key] = valueLines(entry).join(" ");
       if (entry.key === "argument-hint") continue;
       const cause = `YAML does not read the value of ${quote(entry.key)} as text, so it was taken as written.`;
       result.findings.push(diagnostic("repaired-yaml", path, cause, "Put the value in quotes.", line));
+    } else if (reindented.has(entry.lineIndex)) {
+      const cause = `YAML wants the later lines of ${
+        quote(entry.key)
+      } indented further, so they were read as if they were.`;
+      result.findings.push(diagnostic("repaired-yaml", path, cause, "Indent them.", line));
     } else if (entry.key === "description" && isCutByComment(entry)) {
       const cause = 'YAML takes " #" for the start of a comment, which cuts the description short.';
       result.findings.push(diagnostic("truncated-by-comment", path, cause, "Put the description in quotes.", line));

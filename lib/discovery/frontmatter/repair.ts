@@ -1,7 +1,7 @@
-/** Decides which top-level values YAML gets wrong, so that they can be taken as the author wrote them. */
+/** Mends what people write and YAML gets wrong, one top-level value at a time. Line numbers never change. */
 
 import { isFields } from "../../core/values.ts";
-import { type Entry, valueLines } from "./entries.ts";
+import { type Entry, topLevelEntries, valueLines } from "./entries.ts";
 import { parseYaml, YamlProblem } from "./yaml.ts";
 
 const ONE_LINE_TEXT = ["name", "description"];
@@ -32,20 +32,61 @@ function isMisreadText(entry: Entry): boolean {
   return typeof value === "object" && value !== null && !(value instanceof YamlProblem);
 }
 
-/** A hint like `[file]` or `#123` is text whatever YAML makes of it. */
+/** A hint like `[file]` or `issue #7` is text, whatever YAML makes of it, unless it is quoted or a block. */
 function isBareHint(entry: Entry): boolean {
-  return entry.inline !== "" && typeof parseAlone(entry) !== "string";
+  const [first] = valueLines(entry);
+  if (first === undefined || (entry.inline === "" && first.startsWith("- "))) return false;
+  return !/^["'>|]/.test(first) || typeof parseAlone(entry) !== "string";
 }
 
-export function entriesToTakeAsWritten(entries: Entry[], yaml: string, blockParses: boolean): Entry[] {
-  return entries.filter((entry) => {
-    if (entry.key === "argument-hint") return isBareHint(entry);
-    return isMisreadText(entry) || (!blockParses && isRejectedText(entry, yaml));
+/** A closing bracket at its key's own indentation, as pasted JSON has it. */
+const CLOSER = /^ *[\]}][\]}, ]*$/;
+/** The start of wrapped prose, as against a comment, a bracket, or a key that lacks its space. */
+const PROSE = /^(?![\w-]+:)(?:[\p{L}\p{N}(<"'`]|[-*] )/u;
+
+/** Indents the lines that plainly continue the value above them. It gives the lines of the keys that it did so for. */
+function reindent(yaml: string): { yaml: string; keyLines: Set<number> } {
+  const keyAt = new Map(topLevelEntries(yaml).map((entry) => [entry.lineIndex, entry]));
+  const keyLines = new Set<number>();
+  let above: Entry | undefined;
+  const lines = yaml.split("\n").map((line, index) => {
+    above = keyAt.get(index) ?? above;
+    if (!above || above.lineIndex === index || BLOCK_HEADER.test(above.inline)) return line;
+    const continues = above.key === "description" ? PROSE.test(line) : CLOSER.test(line);
+    if (continues) keyLines.add(above.lineIndex);
+    return continues ? ` ${line}` : line;
   });
+  return { yaml: lines.join("\n"), keyLines };
 }
 
-/** The block with those entries' values emptied. Line numbers stay as they were. */
-export function withoutValues(yaml: string, entries: Entry[]): string {
+export interface Repaired {
+  /** The block as it was finally parsed, and its value or `YamlProblem`. */
+  yaml: string;
+  parsed: unknown;
+  entries: Entry[];
+  /** The lines of the keys whose values were indented. */
+  reindented: ReadonlySet<number>;
+  /** These are empty in `parsed`, for the caller to fill with their text. */
+  asWritten: ReadonlySet<Entry>;
+}
+
+export function repair(original: string): Repaired {
+  const strict = parseYaml(original);
+  const isRejected = strict instanceof YamlProblem;
+  const indented = isRejected ? reindent(original) : { yaml: original, keyLines: new Set<number>() };
+  const entries = topLevelEntries(indented.yaml);
+  const asWritten = entries.filter((entry) =>
+    entry.key === "argument-hint"
+      ? isBareHint(entry)
+      : isMisreadText(entry) || (isRejected && isRejectedText(entry, original))
+  );
+  const yaml = withoutValues(indented.yaml, asWritten);
+  const parsed = yaml === original ? strict : parseYaml(yaml);
+  return { yaml, parsed, entries, reindented: indented.keyLines, asWritten: new Set(asWritten) };
+}
+
+/** The block with those entries' values emptied. */
+function withoutValues(yaml: string, entries: Entry[]): string {
   const lines = yaml.split("\n");
   for (const entry of entries) {
     lines.fill("", entry.lineIndex, entry.lineIndex + entry.lines.length);

@@ -4,7 +4,7 @@
  * It gives what the library would give, or `undefined`. It never guesses, and a property test holds it to that.
  */
 
-import type { Fields } from "../../core/values.ts";
+import { type Fields, isFields } from "../../core/values.ts";
 
 const MAX_DEPTH = 4;
 /** Tabs, controls, and whatever else YAML and JavaScript might disagree on as a space or a line end. */
@@ -73,4 +73,11 @@ function parseScalar(text: string): string | boolean | undefined {
   const isPlain = PLAIN_START.test(text) && !KEYWORD.test(text) &&
     !text.includes(": ") && !text.includes(" #") && !text.endsWith(":");
   return isPlain ? text : undefined;
+}
+
+/** What the shortcut gave, with `true` and `false` as the words that they were. */
+export function booleansAsText(fields: Fields): Fields {
+  const asText = (value: unknown): unknown =>
+    typeof value === "boolean" ? String(value) : isFields(value) ? booleansAsText(value) : value;
+  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, asText(value)]));
 }

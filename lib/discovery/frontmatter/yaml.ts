@@ -32,6 +32,14 @@ export function parseYaml(yaml: string, scalars: "typed" | "as-written" = "typed
     const documents = loadAll(yaml, { maxDepth: MAX_NESTING, ...(scalars === "typed" ? {} : { schema: AS_WRITTEN }) });
     return documents.length > 1 ? new YamlProblem("it holds more than one document", 0) : documents[0];
   } catch (error) {
+    if (error instanceof YAMLException && error.reason.includes("complex keys")) {
+      // The library gives no line for this. The usual cause is a placeholder like {{name}}.
+      const lineIndex = yaml.split("\n").findIndex((line) => /\{ *[[{]|^ *[?[{]/.test(line));
+      return new YamlProblem(
+        "a list or map is used as a key, as in an unquoted {{placeholder}}",
+        Math.max(lineIndex, 0),
+      );
+    }
     if (error instanceof YAMLException) return new YamlProblem(error.reason, error.mark?.line ?? 0);
     // The library lets some errors through as they are, such as a URIError for the tag `!%ff`.
     if (error instanceof Error) return new YamlProblem("a tag or escape is malformed", 0);

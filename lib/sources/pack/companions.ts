@@ -7,8 +7,8 @@ import { type Fields, isFields, isTextList } from "../../core/values.ts";
 import type { Pack } from "./detect.ts";
 
 /** The names that may collide inside the pack scope without a diagnostic. */
-export function readAllowlist(pack: Pack, report: Report): Set<string> {
-  const path = join(dirname(pack.root), "scripts/skill-collision-allowlist.json");
+export function readAllowlist(checkout: string, report: Report): Set<string> {
+  const path = join(checkout, "scripts/skill-collision-allowlist.json");
   const json = orReport(readJson(path, "invalid-allowlist"), report);
   if (!json) return new Set();
   const groups = Array.isArray(json.value) ? json.value.map((item: unknown) => isFields(item) && item.skills) : [false];
