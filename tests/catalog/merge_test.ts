@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { assertHas, names, posixTest, test } from "../support/sandbox.ts";
+
+test("the first copy keeps a name, a broken one claims none, and the loser is named", (box) => {
+  box.write("proj/.rpi/skills/constructor/SKILL.md", "---\nname: constructor\n---\n");
+  const [winner, loser] = box.skills("", "proj/.pi/skills/constructor", "home/.pi/agent/skills/constructor");
+  const { diagnostics } = box.loads(["constructor"], ["missing-description", "collision"]);
+  assertHas(diagnostics[1], { kind: "skill", name: "constructor", winner, loser, path: loser });
+});
+
+posixTest("one real file by two paths is one skill and one diagnostic, but may be two templates", (box) => {
+  box.skill("proj/.pi/skills/tea");
+  box.write("proj/.pi/skills/bad/SKILL.md", "");
+  box.write("proj/.pi/prompts/review.md", "Go.");
+  box.link("proj/.pi/prompts/r.md", "review.md");
+  box.link("proj/.rpi", ".pi");
+  assert.deepEqual(names(box.loads(["tea"], ["no-frontmatter"]).templates), ["r", "review"]);
+});
+
+test("a nested skill's parent is the nearest active one", (box) => {
+  box.skills("pack", "top", "top/mid", "top/mid/low", "top/x/broken/leaf", "top-two");
+  box.write("pack/top/x/broken/SKILL.md", "");
+  box.skill("proj/.pi/skills/mid");
+  const { skills } = box.catalog({ pack: "../pack" });
+  assert.deepEqual(skills.map(({ name, parent, children, id }) => [name, parent, children, id]), [
+    ["mid", null, [], undefined],
+    ["top", null, ["low", "leaf"], "builtin::top"],
+    ["low", "top", [], "builtin::low"],
+    ["leaf", "top", [], "builtin::leaf"],
+    ["top-two", null, [], "builtin::top-two"],
+  ]);
+});

@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import { type CatalogOptions, explain } from "../../lib/mod.ts";
+import { assertHas, manifest, posixTest, test } from "../support/sandbox.ts";
+
+posixTest("every copy of a name has its fate", (box) => {
+  const invalid = box.write("proj/.rpi/skills/tea/SKILL.md", "---\nname: tea\n---\n");
+  const [active, shadowed] = box.skills("", "proj/.pi/skills/tea", "home/.pi/agent/skills/tea");
+  const alias = `${box.link("proj/.pi/skills/z", "tea")}/SKILL.md`;
+  const dangling = box.link("home/.agents/skills/tea", "nowhere");
+  const template = box.write("proj/.pi/prompts/tea.md", "Go.");
+  const verdicts = explain(box.catalog(), "tea");
+  assert.deepEqual(verdicts.map(({ path, fate }) => [path, fate]), [
+    [invalid, "invalid"],
+    [active, "active"],
+    [shadowed, "shadowed"],
+    [template, "active"],
+    [dangling, "invalid"],
+    [alias, "alias"],
+  ]);
+  assert.ok(verdicts[2].reason.includes(active) && verdicts[0].reason.includes("missing-description at line 1"));
+});
+
+test("it looks where loading does not, by name or by path, and says what would load it", (box) => {
+  box.mkdir(".git");
+  box.write("proj/.pi/skills/.gitignore", "# old\nignored\n");
+  box.write("proj/.pi/settings.json", { skills: ["!excluded"], packages: [{ source: "kit", skills: [] }] });
+  box.skill("proj/.pi/skills/outer");
+  const cases: [string, RegExp, CatalogOptions?][] = [
+    ["proj/.pi/skills/ignored/SKILL.md", /"ignored" at .*\.gitignore:2/],
+    ["proj/.pi/skills/.dot/a/SKILL.md", /dot/],
+    ["proj/.pi/skills/node_modules/a/SKILL.md", /node_modules/],
+    ["proj/.pi/skills/outer/in/SKILL.md", /inside the skill at .*outer/],
+    ["proj/.pi/skills/group/loose.md", /loose file/],
+    ["proj/.agents/skills/loose.md", /loose file/],
+    ["proj/.pi/skills/excluded/SKILL.md", /"!excluded" in .*settings\.json/],
+    ["proj/.pi/packages/kit/skills/a/SKILL.md", /"\[\]"/],
+    ["pack/imported/a/SKILL.md", /UAR_LOAD_IMPORTED_SKILLS/, { pack: "../pack" }],
+    ["proj/crates/prometheus-skill-system/skills/a/SKILL.md", /outranks/, { pack: "../pack" }],
+    ["home/.config/opencode/skills/a/SKILL.md", /--also opencode/],
+    ["proj/.rpi/skills/a/SKILL.md", /untrusted.*--approve/, { approve: false }],
+    ["proj/.codex/skills/a/SKILL.md", /--also codex.*untrusted/, { approve: false }],
+    ["home/.rpi/agent/skills/a/SKILL.md", /--scope/, { scope: ["project"] }],
+    ["home/.pi/agent/skills/a/SKILL.md", /RPI_CODING_AGENT_DIR/, { env: { ...box.env, RPI_CODING_AGENT_DIR: "x" } }],
+    [".pi/skills/a/SKILL.md", /-C /],
+  ];
+  for (const [index, [file, reason, options]] of cases.entries()) {
+    const path = box.write(file, manifest(`named-${index}`));
+    for (const subject of [`named-${index}`, path]) {
+      const verdicts = explain(box.catalog(options), subject);
+      assert.deepEqual(verdicts.map(({ path, fate }) => [path, fate]), [[path, "skipped"]], subject);
+      assert.match(verdicts[0].reason, reason);
+    }
+  }
+});
+
+test("it knows folder names, hidden skills, templates in subfolders, instruction files and stray paths", (box) => {
+  const only = (subject: string) => explain(box.catalog(), subject)[0];
+  box.skill("proj/.pi/skills/folder", { name: "other", extra: "disable-model-invocation: true\n" });
+  assert.match(only("folder").reason, /"other".*not in the prompt/);
+  box.write("proj/.pi/prompts/sub/deep.md", "Go.");
+  assertHas(only("deep"), { kind: "template", fate: "skipped" });
+  box.write("proj/AGENTS.md", "a");
+  box.write("proj/CLAUDE.md", "b");
+  assert.deepEqual([only("AGENTS.md").fate, only("CLAUDE.md").fate], ["active", "skipped"]);
+  assertHas(only(box.skill("elsewhere/a")), { scope: null, fate: "skipped" });
+  assert.throws(() => only("othre"), { exitCode: 1, message: /"other"/ });
+});

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { BUILDS } from "../support/builds.ts";
+import { run } from "../support/cli.ts";
+import { linuxTest, test } from "../support/sandbox.ts";
+
+const request = (id: number, method: string, params: object = {}) =>
+  JSON.stringify({ jsonrpc: "2.0", id, method, params });
+const INITIALIZE = request(1, "initialize", {
+  protocolVersion: "2025-11-25",
+  capabilities: {},
+  clientInfo: { name: "test", version: "1" },
+});
+
+test("each malformed line gets an error, each request its answer, and the end of stdin is exit 0", (box) => {
+  box.skill("proj/.pi/skills/tea");
+  box.write("proj/.pi/skills/bad/SKILL.md", "");
+  const lines = [
+    INITIALIZE,
+    '{"jsonrpc":"2.0","method":"notifications/initialized"}',
+    "{not json",
+    "",
+    "[]",
+    '{"id":2,"method":7}',
+    request(3, "tools/call", { name: "search_skills", arguments: { query: "x".repeat(2 ** 22) } }),
+    request(4, "no/such"),
+    `${request(5, "tools/call", { name: "load_skill", arguments: { name: "tea" } })}\r`,
+    request(6, "skills/list"),
+  ];
+  // Answers may come in any order, so the builds are compared by what they answer.
+  for (const build of BUILDS) {
+    const { stdout, stderr } = run(box, ["mcp"], { stdin: lines.join("\n"), builds: [build] });
+    const answers = stdout.trimEnd().split("\n").map((line) => JSON.parse(line));
+    assert.deepEqual(answers.map(({ id, error }) => `${id} ${error?.code ?? "ok"}`).sort(), [
+      "1 ok",
+      "2 -32600",
+      "4 -32601",
+      "5 ok",
+      "6 ok",
+      "null -32600",
+      "null -32600",
+      "null -32700",
+    ]);
+    assert.equal(stderr.match(/no-frontmatter/g)?.length, 1);
+  }
+  assert.deepEqual(run(box, ["mcp", "--json"]), { stdout: "", stderr: "" });
+});
+
+linuxTest("a full disk under stdout is exit 2", (box) => {
+  assert.match(run(box, ["mcp"], { stdin: INITIALIZE, shell: '"$@" >/dev/full', status: 2 }).stderr, /cannot-write/);
+});

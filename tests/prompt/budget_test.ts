@@ -1,0 +1,73 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import * as fc from "fast-check";
+import { buildPrompt, SkillrootError } from "../../lib/mod.ts";
+import { runs, textFrom } from "../support/property.ts";
+import { assertHas, names, test } from "../support/sandbox.ts";
+import { skillsIn } from "../support/xml.ts";
+
+test("the cap holds, the XML parses, pins are whole, and every skill is accounted for", async (box) => {
+  const catalog = box.catalog();
+  const description = textFrom(["brew ", "tea ", "&", "<b>", "🍵", "緑茶", "x".repeat(30), "\n"], 80).map((text) =>
+    `A${text}z`
+  );
+  const request = fc.record({
+    descriptions: fc.array(description, { minLength: 1, maxLength: 14, size: "max" }),
+    pinned: fc.uniqueArray(fc.nat(13), { maxLength: 2 }),
+    budget: fc.integer({ min: 0, max: 1500 }),
+    query: fc.constantFrom(undefined, "brew", "緑茶"),
+  });
+  await fc.assert(
+    fc.property(request, ({ descriptions, pinned, budget, query }) => {
+      const skills = descriptions.map((description, index) => ({ name: `s${index}`, description, path: `/s${index}` }));
+      const pin = pinned.filter((index) => index < skills.length).map((index) => `s${index}`);
+      const build = (budget: number) => buildPrompt(catalog, { only: "skills", skills, pin, query, budget });
+      let built;
+      try {
+        built = build(budget);
+      } catch (error) {
+        assert.ok(error instanceof SkillrootError && error.exitCode === 1);
+        // The budget that the refusal asks for is the least that works.
+        budget = Number(/at least (\d+)/.exec(error.message)![1]);
+        assert.throws(() => build(budget - 1), SkillrootError);
+        built = build(budget);
+      }
+      const { prompt, omitted } = built;
+      const listed = skillsIn(prompt);
+      assert.ok(Buffer.byteLength(prompt) <= budget * 4);
+      assert.deepEqual(listed.map(({ name }) => name), built.skills);
+      assert.deepEqual(built.skills, names(skills).filter((name) => !omitted.includes(name)));
+      assert.equal(listed.length + omitted.length, skills.length);
+      assert.ok(pin.every((name) => !omitted.includes(name)));
+      assert.equal(prompt.includes(`\n${omitted.length} more skill`), omitted.length > 0);
+      if (!query) {
+        const unpinned = names(skills).filter((name) => !pin.includes(name));
+        assert.deepEqual(omitted, unpinned.slice(unpinned.length - omitted.length));
+      }
+      for (const { name, description } of listed) {
+        const whole = descriptions[Number(name.slice(1))];
+        if (description === whole) continue;
+        assert.ok(!pin.includes(name) && whole.startsWith(description.slice(0, -1)) && [...description].length > 80);
+      }
+    }),
+    runs(500),
+  );
+});
+
+test("descriptions shrink before skills go, and the budget is used", (box) => {
+  const skills = Array.from({ length: 40 }, (_, index) => ({
+    name: `s${index}`,
+    description: (index === 39 ? "Sharpens knives. " : "") + "Brews tea slowly. ".repeat(20).trim(),
+    path: `/s${index}`,
+  }));
+  const build = (budget: number, query?: string) =>
+    buildPrompt(box.catalog(), { only: "skills", skills, budget, query });
+  const [roomy, tight] = [build(3000), build(1000)];
+  assert.deepEqual(roomy.omitted, []);
+  assertHas(roomy.diagnostics[0], { code: "over-budget", severity: "info" });
+  assertHas(tight.diagnostics[0], { code: "over-budget", severity: "warning" });
+  assert.ok(Buffer.byteLength(roomy.prompt) > 3000 * 4 * 0.97 && Buffer.byteLength(tight.prompt) > 1000 * 4 * 0.95);
+  assert.ok(tight.omitted.includes("s39"));
+  assert.equal(build(1000, "my knives are blunt").skills.at(-1), "s39");
+  assert.equal(skillsIn(build(3000, "knives").prompt).at(-1)?.description, skills[39].description);
+});

@@ -1,0 +1,70 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { buildPrompt, type PromptOptions, summarizePrompt } from "../../lib/mod.ts";
+import { codes, posixTest, type Sandbox, test } from "../support/sandbox.ts";
+import { assertSnapshot } from "../support/snapshot.ts";
+import { skillsIn } from "../support/xml.ts";
+
+function furnish(box: Sandbox) {
+  box.skill("proj/.pi/skills/tea", { description: '"Brews <green> & black."' });
+  box.skill("proj/.pi/skills/manual", { extra: "disable-model-invocation: true\n" });
+  box.skill("proj/.pi/skills/off", { extra: "enabled: false\n" });
+  box.skill("home/.pi/agent/skills/toast", { description: "|\n  Browns bread.\n  Both sides." });
+  box.write("proj/.pi/APPEND_SYSTEM.md", "\r\nAnswer in English.\r\n\r\n");
+  box.write("home/.pi/agent/AGENTS.md", "    indented\n");
+  box.write("proj/AGENTS.md", "# Kitchen\n\nWash up.\n");
+  box.write("manual/README.md", "x");
+  box.mkdir("manual/docs");
+}
+
+const SNAPSHOTS: Record<string, PromptOptions> = {
+  prompt_default: {},
+  prompt_custom: { customPrompt: "You cook.\n", appendSystemPrompt: ["One.", " ", "Two."], noDate: true },
+  prompt_tools: {
+    harness: "teapot",
+    docs: "../manual",
+    selectedTools: ["open", "bash", "grep", "constructor", "bash"],
+    readTool: "open",
+    toolSnippets: { open: "Open\na file", unselected: "Never shown" },
+    promptGuidelines: [" Taste first ", "Taste first", "", "Be concise in your responses"],
+    noContext: true,
+  },
+  prompt_bare: { selectedTools: [], harness: "teapot", noContext: true, date: "2031-12-31" },
+  prompt_only_skills: { only: "skills", selectedTools: [] },
+};
+
+for (const [name, options] of Object.entries(SNAPSHOTS)) {
+  test(`snapshot: ${name}`, (box) => {
+    furnish(box);
+    assertSnapshot(box, name, buildPrompt(box.catalog({ manualDir: box.at("manual") }), options).prompt);
+  });
+}
+
+test("skills that are left out for want of the read tool are reported", (box) => {
+  furnish(box);
+  const { skills, diagnostics } = buildPrompt(box.catalog(), { selectedTools: ["bash"] });
+  assert.deepEqual([skills, diagnostics.map(({ code }) => code)], [[], ["no-read-tool"]]);
+});
+
+test("the summary has the hash, and the cost of each section in bytes over four", async (box) => {
+  const built = buildPrompt(box.catalog(), { customPrompt: "ééé", contextFiles: [], noDate: true });
+  const { sha256, tokens, sections } = await summarizePrompt(built);
+  assert.equal(sha256, createHash("sha256").update(built.prompt).digest("hex"));
+  assert.equal(tokens, Math.ceil(new TextEncoder().encode(built.prompt).length / 4));
+  assert.deepEqual([sections[0], sections[1].name], [{ name: "base", tokens: 2 }, "environment"]);
+});
+
+posixTest("a mapping rewrites every path that skillroot writes, and none of the users' text", (box) => {
+  furnish(box);
+  box.skill("proj/.pi/skills/tea", { description: `See ${box.at("proj/a")}` });
+  box.write("proj/AGENTS.md", `Run ${box.at("proj/b")}`);
+  const mapPath = [`${box.top}=/mnt`, ".=/app"];
+  const { prompt, diagnostics } = buildPrompt(box.catalog(), { docs: "../manual", mapPath });
+  assert.deepEqual(prompt.match(new RegExp(`${box.top}[^\\s<]*`, "g")), [box.at("proj/b"), box.at("proj/a")]);
+  assert.deepEqual(skillsIn(prompt).map(({ location }) => location), [
+    "/app/.pi/skills/tea/SKILL.md",
+    "/mnt/home/.pi/agent/skills/toast/SKILL.md",
+  ]);
+  assert.deepEqual(diagnostics, []);
+  assert.deepEqual(codes(buildPrompt(box.catalog(), { mapPath: ".=/app" })), ["unmapped-path"]);
+});
