@@ -1,16 +1,12 @@
 /** Walks sources in order, and merges what they hold. */
 
-import { type Diagnostic, diagnostic, Failure, type Report } from "../core/diagnostic.ts";
-import { isMarkdown } from "../core/paths.ts";
-import { exists, probe } from "../core/probe.ts";
-import { quote } from "../core/text.ts";
+import type { Diagnostic } from "../core/diagnostic.ts";
 import { readSkill, type Skill } from "../discovery/skill.ts";
 import { readTemplate, type Template } from "../discovery/template.ts";
 import { type FoundFile, walk } from "../discovery/walk.ts";
-import { isGlob } from "../sources/glob.ts";
-import type { Pattern } from "../sources/patterns.ts";
 import type { Source } from "../sources/source.ts";
 import { type Entry, Merge, type MergeRules } from "./merge.ts";
+import { emptySource, idlePatterns, isWalkable } from "./source_findings.ts";
 
 /** A folder or file that the walk left out, by a rule or because it could not be read. */
 export interface PassedOver {
@@ -70,46 +66,6 @@ export function collect(sources: Source[], shared: Omit<MergeRules<unknown>, "ki
     templateEntries: templates.entries,
     passedOver,
   };
-}
-
-function isWalkable(source: Source, report: Report): boolean {
-  const found = probe(source.path);
-  if (found === undefined && source.namedBy) report(missingPath(source));
-  if (found === undefined || source.kind === "extensions") return false;
-  if (found instanceof Failure || found.isDirectory() || isMarkdown(source.path)) return true;
-  const cause = `This source of ${source.kind} is neither a folder nor a .md file.`;
-  report(diagnostic("empty-source", source.path, cause, "Name one of those."));
-  return false;
-}
-
-function missingPath({ path, namedBy, otherReading }: Source): Diagnostic {
-  const hint = otherReading && exists(otherReading)
-    ? `It does exist as ${otherReading}: relative paths in that file start from another folder.`
-    : otherReading && isGlob(path)
-    ? "In settings, a glob only narrows the folders listed beside it. List the folder too."
-    : "Correct the path, or remove it there.";
-  return diagnostic("missing-path", path, `${namedBy} names this path, but nothing is there.`, hint);
-}
-
-function emptySource({ path }: Source): Diagnostic {
-  const hint = 'Dot folders and ignored ones are skipped; "skillroot why NAME" finds a skill in them.';
-  return diagnostic("empty-source", path, "No skill was found here.", hint);
-}
-
-/** A narrowing glob with a typo in it would otherwise leave everything out, in silence. */
-function idlePatterns(entries: Entry[]): Diagnostic[] {
-  const hasMatched = new Map<Pattern, boolean>();
-  for (const { file, source } of entries) {
-    for (const filter of source.filters) {
-      for (const pattern of filter) {
-        if (pattern.action === "include") hasMatched.set(pattern, hasMatched.get(pattern) || pattern.matches(file));
-      }
-    }
-  }
-  return [...hasMatched].filter(([, matched]) => !matched).map(([{ entry, origin }]) => {
-    const cause = `The entry ${quote(entry)} narrows the paths or package beside it, and matches nothing there.`;
-    return diagnostic("empty-source", origin, cause, "Correct it, or remove it.");
-  });
 }
 
 /** Gives each nested skill its nearest enclosing active one as parent. */

@@ -1,8 +1,9 @@
 /** Asks the file system what is at a path, without opening any file. Nothing here throws. */
 
-import { type Dirent, existsSync, lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, existsSync, lstatSync, readdirSync, type Stats, statSync } from "node:fs";
 import { Failure, failure } from "./diagnostic.ts";
 import { ancestors } from "./paths.ts";
+import { resolveLinks } from "./real_path.ts";
 import { errorCode, unreadable } from "./system_error.ts";
 import { compareText } from "./text.ts";
 
@@ -48,8 +49,7 @@ export function isFolder(path: string): boolean {
 
 export function realPathOf(path: string): string | Failure {
   try {
-    // Not `realpathSync` itself: on Bun that opens the file, and takes a backslash for a separator.
-    return realpathSync.native(path);
+    return resolveLinks(path);
   } catch (error) {
     return unreadable(path, error);
   }

@@ -6,7 +6,7 @@ import { retryWhileBusy } from "./blocking.ts";
 import { Failure, failure } from "./diagnostic.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import { probe } from "./probe.ts";
-import { unreadable } from "./system_error.ts";
+import { systemError, unreadable } from "./system_error.ts";
 import { decodeText } from "./text.ts";
 
 /** Holds the whole frontmatter of almost every skill. One buffer serves all of them. */
@@ -103,5 +103,5 @@ export function readStdin(label: string): string | Failure {
 }
 
 export function vanished(path: string): Failure {
-  return unreadable(path, Object.assign(new Error(), { code: "ENOENT" }));
+  return unreadable(path, systemError("ENOENT"));
 }

@@ -15,6 +15,10 @@ const REASONS: Record<string, string> = {
   EROFS: "the file system is read-only",
 };
 
+export function systemError(code: string): Error {
+  return Object.assign(new Error(code), { code });
+}
+
 export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }

@@ -51,10 +51,7 @@ export function parseWithLibrary(block: Block): Frontmatter | Failure {
   const { yaml, parsed, entries, reindented, asWritten } = repair(block.yaml);
   const fields = parsed ?? {};
   if (fields instanceof YamlProblem) return invalidYaml(block, fields);
-  if (!isFields(fields)) {
-    const hint = 'Write one "key: value" a line, with a space after the colon.';
-    return failure("invalid-yaml", path, "The frontmatter is not a map of keys.", hint, openLine + 1);
-  }
+  if (!isFields(fields)) return invalidYaml(block, new YamlProblem("it is not a map of keys", 0));
   if (yaml.includes("*") && expandsTooFar(fields)) return frontmatterTooLarge(path, openLine, " with aliases expanded");
   const written = parseYaml(yaml, "as-written") ?? {};
   if (written instanceof YamlProblem) return invalidYaml(block, written);
@@ -83,6 +80,12 @@ export function parseWithLibrary(block: Block): Frontmatter | Failure {
 
 function invalidYaml({ path, yaml, openLine }: Block, { reason, lineIndex }: YamlProblem): Failure {
   const line = openLine + Math.min(lineIndex, yaml.trimEnd().split("\n").length - 1) + 1;
+  // Text copied from a web page has these where its spaces should be.
+  const noBreakLine = yaml.split("\n").findIndex((text) => /^ *(?:[\w-]+:|-)?\xa0/.test(text));
+  if (noBreakLine >= 0) {
+    const cause = "YAML does not take a no-break space for a space.";
+    return failure("invalid-yaml", path, cause, "Type a plain space there.", openLine + noBreakLine + 1);
+  }
   if (reason.startsWith("duplicated")) {
     return failure("invalid-yaml", path, "A key is repeated in the frontmatter.", "Keep one of the two.", line);
   }
