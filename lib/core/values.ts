@@ -20,3 +20,8 @@ export function asList<T>(value: T | readonly T[] | null | undefined): readonly 
 export function textOrNull(value: unknown): string | null {
   return (typeof value === "string" && value.trim()) || null;
 }
+
+/** The texts that are not blank, of a list or a single value. */
+export function textsOf(value: unknown): string[] {
+  return value === undefined ? [] : asList(value).map(textOrNull).filter((text) => text !== null);
+}

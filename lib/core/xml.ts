@@ -9,11 +9,13 @@ const ENTITIES: Record<string, string> = {
 };
 
 // deno-lint-ignore no-control-regex
-const NEEDS_CARE = /[&<>\0-\x08\v-\x1f\ufffe\uffff]|[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]/g;
+const NEEDS_CARE = /[&<>\0-\x08\v-\x1f\ud800-\udfff\ufffe\uffff]/g;
 
 /** Text for an XML element. Characters that XML forbids, lone surrogates among them, are dropped. */
 export function xmlText(text: string): string {
-  return text.replace(NEEDS_CARE, (found) => found.length === 2 ? found : ENTITIES[found] ?? "");
+  const isInPair = (offset: number): boolean =>
+    text.codePointAt(offset)! > 0xffff || text.codePointAt(offset - 1)! > 0xffff;
+  return text.replace(NEEDS_CARE, (found, offset: number) => ENTITIES[found] ?? (isInPair(offset) ? found : ""));
 }
 
 /** Text for a double-quoted XML attribute, where a parser would turn raw tabs and newlines into spaces. */

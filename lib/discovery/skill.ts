@@ -104,7 +104,7 @@ function nameProblem(name: string, { block, written }: Frontmatter): Diagnostic 
 function toSkill(name: string, description: string, file: FoundFile, scope: Scope, frontmatter: Frontmatter): Skill {
   const { fields, written } = frontmatter;
   const metadata = isFields(written.metadata) ? written.metadata : {};
-  const tools = [...toolsOf(written["allowed-tools"]), ...toolsOf(written.tools)];
+  const tools = toolsOf(written["allowed-tools"]).concat(toolsOf(written.tools));
   const skill: Skill = {
     name,
     description,

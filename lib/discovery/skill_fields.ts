@@ -2,23 +2,19 @@
 
 import { diagnostic } from "../core/diagnostic.ts";
 import { splitList } from "../core/text.ts";
-import { asList, isFields, textOrNull } from "../core/values.ts";
+import { asList, isFields, textOrNull, textsOf } from "../core/values.ts";
 import { type Frontmatter, lineOfKey } from "./frontmatter/parse.ts";
 
 export function authorsOf(value: unknown): string[] {
-  return asList(value).flatMap((author) => textOrNull(isFields(author) ? author.name : author) ?? []);
+  return textsOf(asList(value).map((author) => isFields(author) ? author.name : author));
 }
 
 export function tagsOf(value: unknown): string[] {
-  return typeof value === "string"
-    ? splitList(withoutBrackets(value))
-    : asList(value).flatMap((tag) => textOrNull(tag) ?? []);
+  return typeof value === "string" ? splitList(withoutBrackets(value)) : textsOf(value);
 }
 
 export function toolsOf(value: unknown): string[] {
-  return typeof value === "string"
-    ? splitTools(withoutBrackets(value))
-    : asList(value).flatMap((tool) => textOrNull(tool) ?? []);
+  return typeof value === "string" ? splitTools(withoutBrackets(value)) : textsOf(value);
 }
 
 /** A list that YAML rejected was taken as written, brackets and all. */
@@ -30,7 +26,7 @@ function withoutBrackets(text: string): string {
 function splitTools(text: string): string[] {
   const tools = [""];
   let depth = 0;
-  for (const [token] of text.matchAll(/[()]|[\s,]+|[^()\s,]+/g)) {
+  for (const token of text.match(/[()]|[\s,]+|[^()\s,]+/g) ?? []) {
     if (token === "(") depth++;
     if (token === ")" && depth > 0) depth--;
     if (depth === 0 && /^[\s,]/.test(token)) tools.push("");

@@ -1,6 +1,6 @@
 import { Failure } from "../core/diagnostic.ts";
 import { firstCharacters } from "../core/text.ts";
-import { asList, textOrNull } from "../core/values.ts";
+import { textOrNull, textsOf } from "../core/values.ts";
 import { parseFrontmatter } from "./frontmatter/parse.ts";
 import { readBlock, readBody } from "./frontmatter/read.ts";
 import type { Loaded, Scope } from "./loaded.ts";
@@ -27,8 +27,7 @@ export function readTemplate(file: FoundFile, scope: Scope): Loaded<Template> {
 
   const description = textOrNull(frontmatter?.written.description) ?? firstLine(file.path);
   if (description instanceof Failure) return { name, problem: description.diagnostic };
-  const hints = asList(frontmatter?.written["argument-hint"]).flatMap((hint) => textOrNull(hint) ?? []);
-  const argumentHint = hints.join(" ") || null;
+  const argumentHint = textsOf(frontmatter?.written["argument-hint"]).join(" ") || null;
   return { name, value: { name, description, argumentHint, path: file.path, scope }, frontmatter };
 }
 

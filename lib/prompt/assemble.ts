@@ -37,8 +37,11 @@ export function toSections({ base, appended, contextFiles, skills, date, cwd }: 
 }
 
 export function joinSections(sections: Section[]): string {
-  return sections.map(({ name, text }, index) => (index === 0 ? "" : name === "environment" ? "\n" : "\n\n") + text)
-    .join("");
+  // Unlike `join`, `+` does not copy the skills section, which can be megabytes.
+  return sections.reduce(
+    (prompt, { name, text }) => prompt + (prompt && (name === "environment" ? "\n" : "\n\n")) + text,
+    "",
+  );
 }
 
 /** One blank line between texts, whatever they start and end with. A first line keeps its indentation. */

@@ -39,7 +39,7 @@ export function findFences(text: string, isWholeFile: true): Fences;
 export function findFences(text: string, isWholeFile: boolean): Fences | undefined;
 export function findFences(text: string, isWholeFile: boolean): Fences | undefined {
   const first = text.startsWith(LATIN1_BOM) ? LATIN1_BOM.length : 0;
-  const open = skipPreamble(text, first);
+  const open = text[first] === "-" ? first : skipPreamble(text, first);
   const startsLine = open === first || text[open - 1] === "\n" || text[open - 1] === "\r";
   const opening = startsLine && matchAt(OPENING, text, open);
   if (!opening) {

@@ -40,9 +40,7 @@ export function parseFrontmatter(block: Block): Frontmatter | Failure {
   const fields = parseSimpleYaml(block.yaml);
   const needsNoRepair = fields && typeof fields.name !== "object" && typeof fields.description !== "object" &&
     typeof (fields["argument-hint"] ?? "") === "string";
-  return needsNoRepair
-    ? { block, fields, written: /true|false/.test(block.yaml) ? booleansAsText(fields) : fields, findings: [] }
-    : parseWithLibrary(block);
+  return needsNoRepair ? { block, fields, written: booleansAsText(fields), findings: [] } : parseWithLibrary(block);
 }
 
 /** The path that the shortcut must agree with. */

@@ -10,7 +10,7 @@ const MAX_DEPTH = 4;
 /** Tabs, controls, and whatever else YAML and JavaScript might disagree on as a space or a line end. */
 const DOUBTFUL = /[^\n -~\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /^[A-Za-z][\w-]{0,100}:(?= |$)/;
-const KEYWORD = /^(?:null|true|false)$/i;
+const KEYWORDS = ["null", "true", "false"];
 /** A start that cannot be an indicator or a number. */
 const PLAIN_START = /^(?:[A-Za-z\xa1-\ufffd]|\d+\.\d+\.\d)/;
 const BLOCK_HEADER = /^[>|]-?$/;
@@ -26,7 +26,7 @@ function parseMap(lines: string[], depth: number): Fields | undefined {
     if (line === "") continue;
     if (!KEY.test(line)) return;
     const key = line.slice(0, line.indexOf(":"));
-    if (KEYWORD.test(key) || Object.hasOwn(fields, key)) return;
+    if (isKeyword(key) || Object.hasOwn(fields, key)) return;
 
     let end = index;
     for (let next = index; next < lines.length && (lines[next] === "" || lines[next][0] === " "); next++) {
@@ -64,20 +64,30 @@ function parseItems(items: string[]): string[] | undefined {
   return values.every((value) => typeof value === "string") ? values : undefined;
 }
 
+function isKeyword(text: string): boolean {
+  return text.length <= 5 && KEYWORDS.includes(text.toLowerCase());
+}
+
 function parseScalar(text: string): string | boolean | undefined {
   if (text[0] === '"' || text[0] === "'") {
     const isSimple = text.indexOf(text[0], 1) === text.length - 1 && !text.includes("\\");
     return isSimple ? text.slice(1, -1) : undefined;
   }
   if (text === "true" || text === "false") return text === "true";
-  const isPlain = PLAIN_START.test(text) && !KEYWORD.test(text) &&
+  const isPlain = PLAIN_START.test(text) && !isKeyword(text) &&
     !text.includes(": ") && !text.includes(" #") && !text.endsWith(":");
   return isPlain ? text : undefined;
 }
 
-/** What the shortcut gave, with `true` and `false` as the words that they were. */
+/** What the shortcut gave, with `true` and `false` as the words that they were. Most have none, and are not copied. */
 export function booleansAsText(fields: Fields): Fields {
-  const asText = (value: unknown): unknown =>
-    typeof value === "boolean" ? String(value) : isFields(value) ? booleansAsText(value) : value;
-  return Object.fromEntries(Object.entries(fields).map(([key, value]) => [key, asText(value)]));
+  let written = fields;
+  for (const key in fields) {
+    const value = fields[key];
+    const text = typeof value === "boolean" ? String(value) : isFields(value) ? booleansAsText(value) : value;
+    if (text === value) continue;
+    if (written === fields) written = { ...fields };
+    written[key] = text;
+  }
+  return written;
 }
