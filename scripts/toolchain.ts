@@ -61,6 +61,7 @@ export function bunPath(): string {
 /**
  * Compiling ahead of time halves the binary's size and start-up. Bun calls it experimental and can do it only for the
  * machine at hand, so it is used on Linux, where each test of the command line compares its output with Deno's.
+ * Elsewhere `--trim` saves the size, by leaving out Bun's own command line.
  */
 export function compileWithBun(output: string, target?: string): void {
   const isAheadOfTime = target === undefined && process.platform === "linux";
@@ -69,7 +70,7 @@ export function compileWithBun(output: string, target?: string): void {
     "build",
     "--compile",
     "--minify",
-    isAheadOfTime ? "--aot" : "--bytecode",
+    ...isAheadOfTime ? ["--aot"] : ["--bytecode", "--trim"],
     "--format=esm",
     // Without these, a `.env` or `bunfig.toml` in someone else's repository would configure the binary.
     "--no-compile-autoload-dotenv",

@@ -1,0 +1,12 @@
+# skillroot and the example pack, on distroless. docs/containers.md has Debian and Alpine.
+FROM node:22-bookworm-slim AS build
+WORKDIR /src
+COPY . .
+RUN npx -y deno@2.9.6 task install --prefix /out
+
+FROM gcr.io/distroless/cc-debian12:nonroot
+COPY --from=build /out/ /usr/local/
+COPY examples/pack/ /opt/pack/
+ENV UAR_BUILTIN_SKILLS_DIR=/opt/pack/skills
+ENTRYPOINT ["/usr/local/bin/skillroot"]
+CMD ["prompt"]

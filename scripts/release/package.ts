@@ -1,0 +1,52 @@
+/** Usage: deno task package [--with bun|deno] [--platform NAME]... */
+
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { zipSync } from "fflate";
+import { create } from "tar";
+import { withSlashes } from "../../lib/core/paths.ts";
+import { bundle } from "../toolchain.ts";
+import { RELEASE, writeChecksums } from "./checksums.ts";
+import {
+  archiveName,
+  compile,
+  compilerNamed,
+  executableName,
+  isWindows,
+  platformNamed,
+  PLATFORMS,
+} from "./platforms.ts";
+import { stage } from "./stage.ts";
+
+const { values } = parseArgs({
+  args: Deno.args,
+  options: { with: { type: "string", default: "bun" }, platform: { type: "string", multiple: true } },
+});
+const compiler = compilerNamed(values.with);
+const platforms = values.platform?.map(platformNamed) ??
+  PLATFORMS.filter(({ denoTarget }) => compiler === "bun" || denoTarget);
+
+bundle();
+mkdirSync(RELEASE, { recursive: true });
+for (const platform of platforms) {
+  const binary = join(RELEASE, executableName(platform, `skillroot-${platform.name}`));
+  const archive = join(RELEASE, archiveName(platform));
+  const prefix = mkdtempSync(join(tmpdir(), "skillroot-stage-"));
+  compile(compiler, platform, binary);
+  stage(prefix, binary, platform, compiler);
+
+  const files = readdirSync(prefix, { recursive: true, encoding: "utf8" }).map(withSlashes).sort()
+    .filter((file) => statSync(join(prefix, file)).isFile());
+  if (isWindows(platform)) {
+    writeFileSync(archive, zipSync(Object.fromEntries(files.map((file) => [file, readFileSync(join(prefix, file))]))));
+  } else {
+    await create({ file: archive, cwd: prefix, gzip: true, portable: true }, files);
+  }
+  rmSync(prefix, { recursive: true });
+
+  const megabytes = (path: string): string => `${Math.round(statSync(path).size / 1e6)} MB`;
+  console.log(`${platform.name}: binary ${megabytes(binary)}, archive ${megabytes(archive)}`);
+}
+writeChecksums();

@@ -1,0 +1,53 @@
+import process from "node:process";
+import { compileWithBun, compileWithDeno } from "../toolchain.ts";
+
+export interface Platform {
+  name: string;
+  bunTarget: string;
+  /** Deno has no musl runtime. */
+  denoTarget?: string;
+}
+
+export const PLATFORMS: Platform[] = [
+  { name: "linux-x64", bunTarget: "bun-linux-x64", denoTarget: "x86_64-unknown-linux-gnu" },
+  { name: "linux-arm64", bunTarget: "bun-linux-arm64", denoTarget: "aarch64-unknown-linux-gnu" },
+  { name: "linux-x64-musl", bunTarget: "bun-linux-x64-musl" },
+  { name: "linux-arm64-musl", bunTarget: "bun-linux-arm64-musl" },
+  { name: "darwin-x64", bunTarget: "bun-darwin-x64", denoTarget: "x86_64-apple-darwin" },
+  { name: "darwin-arm64", bunTarget: "bun-darwin-arm64", denoTarget: "aarch64-apple-darwin" },
+  { name: "windows-x64", bunTarget: "bun-windows-x64", denoTarget: "x86_64-pc-windows-msvc" },
+];
+
+/** Deno runs on glibc only, so this is never a musl platform. */
+export const THIS_PLATFORM = `${process.platform === "win32" ? "windows" : process.platform}-${process.arch}`;
+
+export type Compiler = "deno" | "bun";
+
+export function platformNamed(name: string): Platform {
+  const platform = PLATFORMS.find((platform) => platform.name === name);
+  if (platform) return platform;
+  throw new Error(`There is no platform "${name}". Choose from ${PLATFORMS.map(({ name }) => name).join(", ")}.`);
+}
+
+export function compilerNamed(name: string): Compiler {
+  if (name === "deno" || name === "bun") return name;
+  throw new Error(`--with takes deno or bun, not "${name}".`);
+}
+
+export function isWindows({ name }: Platform): boolean {
+  return name.startsWith("windows");
+}
+
+export function executableName(platform: Platform, stem: string = "skillroot"): string {
+  return isWindows(platform) ? `${stem}.exe` : stem;
+}
+
+export function archiveName(platform: Platform): string {
+  return `skillroot-${platform.name}.${isWindows(platform) ? "zip" : "tar.gz"}`;
+}
+
+export function compile(compiler: Compiler, { name, bunTarget, denoTarget }: Platform, output: string): void {
+  if (compiler === "bun") return compileWithBun(output, name === THIS_PLATFORM ? undefined : bunTarget);
+  if (!denoTarget) throw new Error(`Deno cannot build for ${name}. Use --with bun.`);
+  compileWithDeno(output, denoTarget);
+}
