@@ -17,7 +17,7 @@ export interface CommandSpec {
   examples: string[];
 }
 
-export const SHELLS = ["bash", "zsh", "fish"] as const;
+const SHELLS = ["bash", "zsh", "fish"] as const;
 
 export const COMMANDS = [
   {

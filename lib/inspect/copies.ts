@@ -69,7 +69,7 @@ function fromEntry(entry: Entry, note: string): Copy {
 function reasonOf({ fate, winner, problem, reason }: Entry): string {
   if (fate === "alias") return aliasReason(winner!.file.path);
   if (!winner) return reason ?? describe(problem!);
-  return `${winner.file.path} (${winner.source.scope}) comes first and keeps the name. Rename or remove one of the two.`;
+  return `${winner.file.path} (${winner.source.scope}) comes first and keeps the name. Rename or remove one.`;
 }
 
 function visibilityNote(skill: Skill | undefined): string {

@@ -57,7 +57,7 @@ function explainInstructions(catalog: Catalog, path: string): Verdict | undefine
   const worktree = catalog.contextFiles.find((file) => hidesMainCheckoutFile(file.path, path));
   if (worktree) return verdict("project", "shadowed", `The worktree's own copy, ${worktree.path}, hides it.`);
   const rule = isSystem
-    ? `Only the first ${name} that is not blank is used: from a trusted project's .rpi or .pi, a user folder, or a package.`
+    ? `Only the first ${name} that is not blank counts, of a trusted project, the user, then packages.`
     : `Each folder from the root down to cwd gives its first file that is not blank of ${CONTEXT_FILES.join(", ")}.`;
   return verdict(null, "skipped", `${rule} Run "skillroot sources" for the files that won.`);
 }

@@ -1,9 +1,8 @@
 /**
  * Ranks skills for a request. The only module that imports `minisearch`.
  *
- * A score is the sum of BM25 scores for the request's own words and, with less weight, for the topics that they suggest.
- * The library's own sum is not used, because it multiplies by the number of words matched, which favours long
- * descriptions when a request is chatty.
+ * A score is a weighted sum of BM25 scores: for the request's own words, and for the topics that they suggest.
+ * The library is asked for one term at a time, because it multiplies its own sum by the number of terms matched.
  */
 
 import MiniSearch from "minisearch";

@@ -5,9 +5,8 @@ import { stemmer } from "stemmer";
 import { eng } from "stopword";
 
 /** Scripts written without spaces, and Hangul, whose particles attach to words. */
-const UNSPACED = String
-  .raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-
+const UNSPACED = ["scx=Han", "scx=Hiragana", "scx=Katakana", "sc=Hangul", "sc=Thai", "sc=Lao", "sc=Khmer", "sc=Myanmar"]
+  .map((script) => `\\p{${script}}`).join("");
 const LETTER = String.raw`[\p{L}\p{N}\p{M}]`;
 const RUN = String.raw`((?:(?=${LETTER})[${UNSPACED}])+)|(?:(?![${UNSPACED}])${LETTER})+(?:\+\+|#)?`;
 /** Compiled on first use: its Unicode classes would slow the start of every command. */
@@ -34,7 +33,7 @@ export function termsOf(text: string): string[] {
 }
 
 export function stem(word: string): string {
-  if (/^[a-z]+$/.test(word)) return stemmer(word);
+  if (/^[a-z]{1,40}$/.test(word)) return stemmer(word);
   // The index scans each level of its tree, which thousands of distinct ideographs would make slow.
   return word.charCodeAt(0) >= 0x3000 ? encodeURIComponent(word).replaceAll("%", "").toLowerCase() : word;
 }

@@ -1,7 +1,8 @@
 /**
  * Usage: deno task bench [DIR...] [--trees] [--chart FILE]
  *
- * It times the seeded trees or, given folders of skills, those. `--trees` times both. `docs/performance.md` has the method.
+ * It times the seeded trees or, given folders of skills, those. `--trees` times both.
+ * `docs/performance.md` has the method.
  */
 
 import { writeFileSync } from "node:fs";

@@ -1,7 +1,8 @@
-/** Usage: deno task search-quality DIR, where DIR is a checkout of the collection that the requests are labelled for. */
+/** Usage: deno task search-quality DIR, where DIR holds the skills that the requests are labelled for. */
 
 import { readFileSync } from "node:fs";
 import { loadCatalog, searchSkills } from "../../lib/mod.ts";
+import { typedPath } from "../toolchain.ts";
 
 interface LabelledRequest {
   request: string;
@@ -10,7 +11,7 @@ interface LabelledRequest {
 }
 
 if (Deno.args.length !== 1) throw new Error("Give the folder of wshobson/agents. See docs/search.md.");
-const catalog = loadCatalog({ env: {}, skills: Deno.args, scope: [] });
+const catalog = loadCatalog({ env: {}, skills: Deno.args.map(typedPath), scope: [] });
 const names = new Set(catalog.skills.map(({ name }) => name));
 
 for (const half of ["tuning", "held_out"]) {
