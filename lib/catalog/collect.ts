@@ -1,8 +1,8 @@
 /** Walks sources in order, and merges what they hold. */
 
 import type { Diagnostic } from "../core/diagnostic.ts";
-import { readSkill, type Skill } from "../discovery/skill.ts";
-import { readTemplate, type Template } from "../discovery/template.ts";
+import { parseSkill, type Skill } from "../discovery/skill.ts";
+import { parseTemplate, type Template } from "../discovery/template.ts";
 import { type FoundFile, walk } from "../discovery/walk.ts";
 import type { Source } from "../sources/source.ts";
 import { type Entry, Merge, type MergeRules } from "./merge.ts";
@@ -26,17 +26,18 @@ export interface Collection {
   passedOver: PassedOver[];
 }
 
-export function collect(sources: Source[], shared: Omit<MergeRules<unknown>, "kind" | "read">): Collection {
+export function collect(sources: Source[], shared: Omit<MergeRules<unknown>, "kind" | "parse">): Collection {
   const { report } = shared;
   const skills = new Merge<Skill>({
     ...shared,
     kind: "skill",
-    read: (file, { scope, namedBy, path }) => readSkill(file, scope, namedBy !== undefined && path === file.path),
+    parse: (file, block, { scope, namedBy, path }) =>
+      parseSkill(file, block, scope, namedBy !== undefined && path === file.path),
   });
   const templates = new Merge<Template>({
     ...shared,
     kind: "template",
-    read: (file, { scope }) => readTemplate(file, scope),
+    parse: (file, block, { scope }) => parseTemplate(file, block, scope),
   });
   const passedOver: PassedOver[] = [];
 
@@ -45,15 +46,18 @@ export function collect(sources: Source[], shared: Omit<MergeRules<unknown>, "ki
     const merge = source.kind === "skills" ? skills : templates;
     const firstEntry = merge.entries.length;
     let hadProblem = false;
+    // All the system calls and then all the parsing is nearly a tenth faster than taking turns.
+    const steps: (() => void)[] = [];
     walk(source.path, source.rules, {
-      file: (file) => merge.add(file, source),
+      file: (file) => steps.push(merge.prepare(file, source)),
       passOver: (path, reason) => passedOver.push({ path, source, reason }),
       report(problem) {
         hadProblem = true;
         passedOver.push({ path: problem.path, source, reason: problem.message, problem });
-        report(problem);
+        steps.push(() => report(problem));
       },
     });
+    for (const step of steps) step();
     if (source.namedBy !== "--skills" || hadProblem) continue;
     if (skills.entries.slice(firstEntry).every(({ fate }) => fate === "skipped")) report(emptySource(source));
   }

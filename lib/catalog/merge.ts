@@ -1,9 +1,10 @@
 /** First wins. Every file that a source finds becomes an entry with a fate, so that losers can be explained. */
 
 import { basename } from "node:path";
-import { type Diagnostic, diagnostic, type Report } from "../core/diagnostic.ts";
+import { type Diagnostic, diagnostic, type Failure, type Report } from "../core/diagnostic.ts";
 import { quote } from "../core/text.ts";
-import type { Frontmatter } from "../discovery/frontmatter/parse.ts";
+import type { Block, Frontmatter } from "../discovery/frontmatter/parse.ts";
+import { readBlock } from "../discovery/frontmatter/read.ts";
 import type { Loaded } from "../discovery/loaded.ts";
 import { placeName } from "../discovery/skill.ts";
 import type { FoundFile } from "../discovery/walk.ts";
@@ -39,7 +40,7 @@ export interface Collision extends Diagnostic {
 
 export interface MergeRules<T> {
   kind: ItemKind;
-  read(file: FoundFile, source: Source): Loaded<T>;
+  parse(file: FoundFile, block: Block | Failure, source: Source): Loaded<T>;
   confine: Confinement;
   /** Names that may collide inside the pack scope without a diagnostic. */
   allowlist: ReadonlySet<string>;
@@ -54,13 +55,22 @@ export class Merge<T> {
 
   constructor(readonly rules: MergeRules<T>) {}
 
-  add(file: FoundFile, source: Source): void {
-    this.entries.push(this.#excluded(file, source) ?? this.#admit(file, source));
+  /** Reads the file's head, if it may be read, and returns the step that settles its fate. Steps must run in order. */
+  prepare(file: FoundFile, source: Source): () => void {
+    const excluded = this.#excluded(file, source);
+    if (excluded) return () => this.#record(excluded);
+    const block = readBlock(file);
+    return () => this.#record(this.#admit(file, block, source));
   }
 
   /** The winners, in precedence order. */
   active(): T[] {
     return Array.from(this.#byName.values(), ({ value }) => value!);
+  }
+
+  #record(entry: Entry<T>): void {
+    this.entries.push(entry);
+    if (entry.problem) this.rules.report(entry.problem);
   }
 
   #excluded(file: FoundFile, source: Source): Entry<T> | undefined {
@@ -70,17 +80,16 @@ export class Merge<T> {
     }
     const problem = source.fromProject && this.rules.confine(file.path, file.realPath);
     if (!problem) return undefined;
-    this.rules.report(problem);
     return { name: placeName(file), file, source, fate: "skipped", reason: problem.message, problem };
   }
 
-  #admit(file: FoundFile, source: Source): Entry<T> {
+  #admit(file: FoundFile, block: Block | Failure, source: Source): Entry<T> {
     // A template is named by its link, so a second link under another name is a second template.
     const identity = this.rules.kind === "template" ? `${basename(file.path)}\0${file.realPath}` : file.realPath;
     const original = this.#byIdentity.get(identity);
     if (original) return { name: original.name, file, source, fate: "alias", winner: original };
 
-    const entry = this.#judge(this.rules.read(file, source), file, source);
+    const entry = this.#judge(this.rules.parse(file, block, source), file, source);
     if (entry.fate !== "skipped") this.#byIdentity.set(identity, entry);
     if (entry.fate === "active") this.#byName.set(entry.name, entry);
     return entry;
@@ -89,10 +98,7 @@ export class Merge<T> {
   #judge(loaded: Loaded<T>, file: FoundFile, source: Source): Entry<T> {
     const { name } = loaded;
     if ("notOne" in loaded) return { name, file, source, fate: "skipped", reason: loaded.notOne };
-    if ("problem" in loaded) {
-      this.rules.report(loaded.problem);
-      return { name, file, source, fate: "invalid", problem: loaded.problem };
-    }
+    if ("problem" in loaded) return { name, file, source, fate: "invalid", problem: loaded.problem };
     const { value, frontmatter } = loaded;
     frontmatter?.findings.forEach(this.rules.report);
     const winner = this.#byName.get(name);

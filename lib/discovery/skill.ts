@@ -4,8 +4,8 @@ import { withoutMd } from "../core/paths.ts";
 import { readText } from "../core/read.ts";
 import { quote } from "../core/text.ts";
 import { type Fields, isFields, textOrNull } from "../core/values.ts";
-import { type Frontmatter, lineOfKey, parseFrontmatter } from "./frontmatter/parse.ts";
-import { readBlock } from "./frontmatter/read.ts";
+import { type Block, type Frontmatter, lineOfKey, parseFrontmatter } from "./frontmatter/parse.ts";
+
 import type { Loaded, Scope } from "./loaded.ts";
 import { authorsOf, flagOf, tagsOf, toolsOf } from "./skill_fields.ts";
 import type { FoundFile } from "./walk.ts";
@@ -52,13 +52,12 @@ export function placeName(file: FoundFile): string {
 }
 
 /** `isNamed` says that someone asked for this very file, so that it is never passed over in silence. */
-export function readSkill(file: FoundFile, scope: Scope, isNamed: boolean): Loaded<Skill> {
+export function parseSkill(file: FoundFile, block: Block | Failure, scope: Scope, isNamed: boolean): Loaded<Skill> {
   const refuse = (problem: Diagnostic, name: string = placeName(file)): Loaded<Skill> =>
     file.ownsFolder || isNamed || meantAsSkill(problem)
       ? { name, problem }
       : { name, notOne: "A loose file is a skill only if its frontmatter has a description." };
 
-  const block = readBlock(file.path, file.size);
   const frontmatter = block instanceof Failure ? block : parseFrontmatter(block);
   if (frontmatter instanceof Failure) return refuse(frontmatter.diagnostic);
 

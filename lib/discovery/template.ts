@@ -1,8 +1,8 @@
 import { Failure } from "../core/diagnostic.ts";
 import { firstCharacters } from "../core/text.ts";
 import { textOrNull, textsOf } from "../core/values.ts";
-import { parseFrontmatter } from "./frontmatter/parse.ts";
-import { readBlock, readBody } from "./frontmatter/read.ts";
+import { type Block, parseFrontmatter } from "./frontmatter/parse.ts";
+import { readBody } from "./frontmatter/read.ts";
 import type { Loaded, Scope } from "./loaded.ts";
 import { placeName } from "./skill.ts";
 import type { FoundFile } from "./walk.ts";
@@ -18,9 +18,9 @@ export interface Template {
 
 const DERIVED_DESCRIPTION_LENGTH = 60;
 
-export function readTemplate(file: FoundFile, scope: Scope): Loaded<Template> {
+export function parseTemplate(file: FoundFile, block: Block | Failure, scope: Scope): Loaded<Template> {
   const name = placeName(file);
-  const block = readBlock(file.path, file.size);
+
   const hasNone = block instanceof Failure && block.diagnostic.code === "no-frontmatter";
   const frontmatter = hasNone ? undefined : block instanceof Failure ? block : parseFrontmatter(block);
   if (frontmatter instanceof Failure) return { name, problem: frontmatter.diagnostic };

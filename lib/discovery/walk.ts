@@ -2,7 +2,7 @@
  * The one walker.
  *
  * - Order is fixed: depth first, names in code-unit order, a folder's own skill before what is below it.
- * - It always ends: each real folder is entered once, and depth and entries are bounded.
+ * - It always ends: each real folder is listed once, and depth and entries are bounded.
  * - It opens no file but ignore files, and hands on regular files only.
  * - Whatever could have held a skill and was left out reaches the visitor, with the reason.
  */
@@ -70,12 +70,13 @@ class Walk {
 
   enter(folder: Folder): void {
     const { rules, visitor } = this;
+    // A skill that stops the walk cannot lead into a loop, and the merge tells if it is a repeat.
+    const probed = rules.skillFiles === "stop" && this.#probeSkillFile(folder);
+    if (probed) return visitor.file(probed);
+
     const firstPath = this.#entered.get(folder.realPath);
     if (firstPath) return visitor.passOver?.(folder.path, `It is the folder ${firstPath}, reached again by a link.`);
     this.#entered.set(folder.realPath, folder.path);
-
-    const probed = rules.skillFiles === "stop" && this.#probeSkillFile(folder);
-    if (probed) return visitor.file(probed);
 
     const entries = orReport(listFolder(folder.path), visitor.report) ?? [];
     const inner = { ...folder, ignores: this.#ignoresIn(folder, entries) };

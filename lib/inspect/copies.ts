@@ -7,9 +7,10 @@ import type { Entry, Fate, ItemKind } from "../catalog/merge.ts";
 import { type Diagnostic, DISCARD } from "../core/diagnostic.ts";
 import { isMarkdown, withoutMd } from "../core/paths.ts";
 import { quote } from "../core/text.ts";
+import { readBlock } from "../discovery/frontmatter/read.ts";
 import type { Scope } from "../discovery/loaded.ts";
 import { EVERY_FILE, EVERY_SKILL } from "../discovery/rules.ts";
-import { placeName, readSkill, type Skill } from "../discovery/skill.ts";
+import { parseSkill, placeName, type Skill } from "../discovery/skill.ts";
 import { isSkillFileName, walk } from "../discovery/walk.ts";
 import type { Kind } from "../sources/source.ts";
 import type { UnloadedPlace } from "./unloaded.ts";
@@ -50,7 +51,7 @@ function fromEntry(entry: Entry, note: string): Copy {
   const { file, source, fate } = entry;
   // An excluded file was never opened, so only now can its own name be learnt.
   const name = fate === "skipped" && source.kind === "skills" && !entry.problem
-    ? readSkill(file, source.scope, false).name
+    ? parseSkill(file, readBlock(file), source.scope, false).name
     : entry.name;
   const reason = fate === "active" ? `It is the first with the name ${quote(name)}.${note}` : reasonOf(entry);
   const { path, realPath } = file;
@@ -111,7 +112,7 @@ function lookIn({ path: root, kind, scope, reason }: UnloadedPlace, seen: Set<st
     file(file) {
       const { path, realPath } = file;
       if (seen.has(path) || !isMarkdown(path)) return;
-      const loaded = kind === "skills" ? readSkill(file, scope, false) : { name: placeName(file) };
+      const loaded = kind === "skills" ? parseSkill(file, readBlock(file), scope, false) : { name: placeName(file) };
       if ("notOne" in loaded && path !== root) return;
       seen.add(path);
       const { name } = loaded;

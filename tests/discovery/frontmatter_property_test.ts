@@ -3,9 +3,9 @@ import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { Failure } from "../../lib/core/diagnostic.ts";
 import { parseFrontmatter, parseWithLibrary } from "../../lib/discovery/frontmatter/parse.ts";
-import { blockIn } from "../../lib/discovery/frontmatter/read.ts";
+import { blockIn, readBlock } from "../../lib/discovery/frontmatter/read.ts";
 import { parseSimpleYaml } from "../../lib/discovery/frontmatter/simple_yaml.ts";
-import { readSkill } from "../../lib/discovery/skill.ts";
+import { parseSkill } from "../../lib/discovery/skill.ts";
 import { runs, textFrom } from "../support/property.ts";
 import { test } from "../support/sandbox.ts";
 
@@ -89,11 +89,8 @@ test("no bytes make the reader throw: it gives a skill that prints, or a diagnos
   await fc.assert(
     fc.property(fileLike, (bytes) => {
       const path = box.write("SKILL.md", bytes);
-      const loaded = readSkill(
-        { path, realPath: path, dir: box.top, size: bytes.length, ownsFolder: true },
-        "flag",
-        true,
-      );
+      const file = { path, realPath: path, dir: box.top, size: bytes.length, ownsFolder: true };
+      const loaded = parseSkill(file, readBlock(file), "flag", true);
       if ("value" in loaded) assert.ok(JSON.parse(JSON.stringify(loaded.value)).description);
       else assert.ok("problem" in loaded && loaded.problem.message);
     }),

@@ -12,12 +12,12 @@ posixTest("every copy of a name has its fate", (box) => {
   assert.deepEqual(verdicts.map(({ path, fate }) => [path, fate]), [
     [invalid, "invalid"],
     [active, "active"],
+    [alias, "alias"],
     [shadowed, "shadowed"],
     [template, "active"],
     [dangling, "invalid"],
-    [alias, "alias"],
   ]);
-  assert.ok(verdicts[2].reason.includes(active) && verdicts[0].reason.includes("missing-description at line 1"));
+  assert.ok(verdicts[3].reason.includes(active) && verdicts[0].reason.includes("missing-description at line 1"));
 });
 
 test("it looks where loading does not, by name or by path, and says what would load it", (box) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { runs, textFrom } from "../support/property.ts";
-import { assertHas, codes, names, test } from "../support/sandbox.ts";
+import { assertHas, codes, names, posixTest, test } from "../support/sandbox.ts";
 
 const SETTINGS = "proj/.pi/settings.json";
 
@@ -62,6 +62,13 @@ test("exclude, restore and remove apply in that order, to their own scope", (box
     prompts: ["!x"],
   });
   assert.deepEqual(names(box.loads(["draft-b", "tea", "draft-e"]).templates), ["y"]);
+});
+
+posixTest("removing a link leaves the skill that it leads to", (box) => {
+  box.skill("proj/.pi/skills/b");
+  box.link("proj/.pi/skills/a", "b");
+  box.write(SETTINGS, { skills: ["-skills/a"] });
+  box.loads(["b"]);
 });
 
 test("a glob matches a skill's name, or a path from the settings folder and all below it", (box) => {

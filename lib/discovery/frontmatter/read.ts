@@ -9,7 +9,7 @@ import { findFences } from "./fences.ts";
 import { type Block, frontmatterTooLarge } from "./parse.ts";
 
 /** A file's frontmatter block, from one open and as few bytes as will do. */
-export function readBlock(path: string, size: number): Block | Failure {
+export function readBlock({ path, size }: { path: string; size: number }): Block | Failure {
   return readHead(path, size, (bytes, isWholeFile) => blockIn(bytes, isWholeFile, path));
 }
 
