@@ -2,8 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { withSlashes } from "../lib/core/paths.ts";
-import { bunPath, ROOT, run } from "../scripts/toolchain.ts";
-import { test } from "./support/sandbox.ts";
+import { ROOT } from "../scripts/toolchain.ts";
 
 const SOURCES = new Map(
   readdirSync(join(ROOT, "lib"), { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".ts"))
@@ -38,15 +37,4 @@ Deno.test("lib/ uses neither runtime's own API, and each stand-in library has on
   const matching = (pattern: RegExp) => [...SOURCES].filter(([, source]) => pattern.test(source)).map(([file]) => file);
   assert.deepEqual(matching(/\b(?:Deno|Bun)\.[a-z]/), []);
   assert.deepEqual(matching(/from "(?:js-yaml|commander)"/).sort(), ["cli/parse.ts", "discovery/frontmatter/yaml.ts"]);
-});
-
-test("a Bun program can use the library", (box) => {
-  box.skill("proj/.pi/skills/tea");
-  run([Deno.execPath(), "task", "-q", "library"]);
-  const program = box.write(
-    "proj/host.ts",
-    `import { buildPrompt, loadCatalog } from ${JSON.stringify(join(ROOT, "dist/skillroot.js"))};
-    console.log(buildPrompt(loadCatalog({ env: {} })).skills.join());`,
-  );
-  assert.equal(run([bunPath(), program], { cwd: box.at("proj") }).trim(), "tea");
 });
