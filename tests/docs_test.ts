@@ -10,8 +10,7 @@ import { VERSION } from "../lib/mod.ts";
 import { OPTIONS } from "../lib/prompt/options_schema.ts";
 import { BINARY, ROOT, run as runTool } from "../scripts/toolchain.ts";
 import { BUN_BINARY } from "./support/builds.ts";
-import { run } from "./support/cli.ts";
-import { linuxTest } from "./support/sandbox.ts";
+import { run, terminalTest } from "./support/cli.ts";
 
 const read = (page: string) => readFileSync(join(ROOT, page), "utf8");
 const DOCS = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`);
@@ -56,7 +55,7 @@ Deno.test("the README's demo prints the example's prompt", () => {
   assert.ok(prompt.includes(join(ROOT, "README.md")));
 });
 
-linuxTest("the README's transcript is what a terminal shows", (box) => {
+terminalTest("the README's transcript is what a terminal shows", (box) => {
   cpSync(join(ROOT, "examples"), box.at("proj"), { recursive: true });
   const readme = read("README.md");
   const [, shown] = /```console\n(.*?)```/s.exec(readme)!;

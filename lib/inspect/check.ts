@@ -49,6 +49,7 @@ export function checkCatalog(catalog: Catalog): CheckResult {
 export function checkPaths(host: Host, skills: readonly string[], templates: readonly string[] = []): CheckResult {
   const source = (kind: Kind) => (typed: string): Source => ({
     kind,
+    // The allowlist holds only in the pack scope.
     scope: kind === "skills" ? "pack" : "flag",
     path: resolveTyped(host, typed),
     rules: kind === "skills" ? EVERY_SKILL : TEMPLATES,

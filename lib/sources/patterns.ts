@@ -34,13 +34,17 @@ export function toPattern(host: Host, entry: string, origin: string, bases: stri
 
   const pattern = text.startsWith("~/") ? withSlashes(paths[0]) : text;
   const glob = globMatcher(pattern, true);
-  const subjects = (file: FoundFile): string[] =>
-    isAbsolute(pattern)
-      ? withFolders(withSlashes(file.path))
-      : pattern.replace(/\/$/, "").includes("/")
-      ? bases.flatMap((base) => withFolders(withSlashes(relative(base, file.path))).flatMap(withAndWithoutClimb))
-      : [placeName(file), ...file.ownsFolder ? [] : [basename(file.path)]];
-  return { action, entry, origin, matches: (file) => byPath(file) || subjects(file).some((path) => glob(path)) };
+  const byGlob = (file: FoundFile): boolean => subjectsOf(pattern, file, bases).some((subject) => glob(subject));
+  return { action, entry, origin, matches: (file) => byPath(file) || byGlob(file) };
+}
+
+/** What a glob is tried against: names if it has no slash, and otherwise paths written as it is. */
+function subjectsOf(glob: string, file: FoundFile, bases: string[]): string[] {
+  if (isAbsolute(glob)) return withFolders(withSlashes(file.path));
+  if (!glob.slice(0, -1).includes("/")) {
+    return file.ownsFolder ? [placeName(file)] : [placeName(file), basename(file.path)];
+  }
+  return bases.flatMap((base) => withFolders(withSlashes(relative(base, file.path)))).flatMap(withAndWithoutClimb);
 }
 
 /** A glob that matches a folder matches all that is in it. */

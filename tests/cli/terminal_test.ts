@@ -1,17 +1,15 @@
-/** The command line on a real terminal, which `script` provides. */
-
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import stringWidth from "string-width";
-import { run } from "../support/cli.ts";
-import { linuxTest, type Sandbox } from "../support/sandbox.ts";
+import { run, terminalTest } from "../support/cli.ts";
+import type { Sandbox } from "../support/sandbox.ts";
 
 function onTerminal(box: Sandbox, columns: number, args: string[]) {
   const shell = `script -qec "stty cols ${columns}; $*" /dev/null`;
   return run(box, [...args, "--quiet"], { shell }).stdout.replaceAll("\r\n", "\n");
 }
 
-linuxTest("reports fit the width, and are coloured unless NO_COLOR is set", (box) => {
+terminalTest("reports fit the width, and are coloured unless NO_COLOR is set", (box) => {
   box.skill("pack/a-skill-with-quite-a-long-name", { description: "Brews tea. ".repeat(30) });
   box.skill("pack/a-skill-with-quite-a-long-name/緑茶", { description: "緑茶🍵".repeat(50) });
   box.env.UAR_BUILTIN_SKILLS_DIR = "../pack";
@@ -27,7 +25,7 @@ linuxTest("reports fit the width, and are coloured unless NO_COLOR is set", (box
   assert.equal(onTerminal(box, 72, ["list"]), stripVTControlCharacters(coloured));
 });
 
-linuxTest("a body's control characters reach a pipe, and never a terminal", (box) => {
+terminalTest("a body's control characters reach a pipe, and never a terminal", (box) => {
   box.skill("proj/.pi/skills/tea", { body: "a\x1b[2J\x9bb" });
   box.write("proj/.pi/skills/tea/file", "a\x1b[2J\x9bb");
   for (const args of [["show", "tea"], ["show", "tea", "file"], ["expand", "skill:tea"], ["show", "tea", "--json"]]) {

@@ -2,9 +2,10 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import process from "node:process";
 import { withOnlyEnv } from "../../scripts/toolchain.ts";
 import { type Build, BUILDS } from "./builds.ts";
-import type { Sandbox } from "./sandbox.ts";
+import { type Sandbox, test } from "./sandbox.ts";
 
 export interface RunOptions {
   status?: number;
@@ -41,4 +42,9 @@ export function json(box: Sandbox, [command, ...args]: string[], options?: RunOp
 
 export function isInstalled(program: string) {
   return spawnSync(program, ["--version"], { stdio: "ignore" }).error === undefined;
+}
+
+/** For a test that needs a real terminal, which util-linux's `script` provides. */
+export function terminalTest(name: string, body: (box: Sandbox) => unknown) {
+  test(name, body, process.platform !== "linux" || !isInstalled("script"));
 }

@@ -64,9 +64,7 @@ export function parseWithLibrary(block: Block): Frontmatter | Failure {
       const cause = `YAML does not read the value of ${quote(entry.key)} as text, so it was taken as written.`;
       result.findings.push(diagnostic("repaired-yaml", path, cause, "Put the value in quotes.", line));
     } else if (reindented.has(entry.lineIndex)) {
-      const cause = `YAML wants the later lines of ${
-        quote(entry.key)
-      } indented further, so they were read as if they were.`;
+      const cause = `The later lines of ${quote(entry.key)} lack indentation, and were read as if they had it.`;
       result.findings.push(diagnostic("repaired-yaml", path, cause, "Indent them.", line));
     } else if (entry.key === "description" && isCutByComment(entry)) {
       const cause = 'YAML takes " #" for the start of a comment, which cuts the description short.';
