@@ -60,7 +60,7 @@ export function bunPath(): string {
 
 /**
  * Compiling ahead of time halves the binary's size and start-up. Bun calls it experimental and can do it only for the
- * machine at hand, so it is used on Linux, where each test of the command line compares its output with Deno's.
+ * machine at hand, so it is used on Linux, where the tests of the command line compare its output with Deno's.
  * Elsewhere `--trim` saves the size, by leaving out Bun's own command line.
  */
 export function compileWithBun(output: string, target?: string): void {
