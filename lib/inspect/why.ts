@@ -23,13 +23,12 @@ import { type UnloadedPlace, unloadedPlaces } from "./unloaded.ts";
  * ```
  */
 export function explain(catalog: Catalog, subject: string): Verdict[] {
+  if (subject === "") throw usageError(catalog.host.cwd, "The name is blank.", "Give a name or a path.");
   const unloaded = unloadedPlaces(catalog);
   const copies = allCopies(catalog, unloaded);
   const wanted = subject.normalize();
   const path = resolveTyped(catalog.host, subject);
   const realPath = canonical(path);
-
-  if (subject === "") throw usageError(catalog.host.cwd, "The name is blank.", "Give a name or a path.");
 
   const named = copies.filter((copy) => copy.name.normalize() === wanted || copy.placeName.normalize() === wanted);
   const found = named.length > 0

@@ -7,7 +7,7 @@ import type { PathMap } from "../core/path_map.ts";
 import { byteLength, plural, quote, withLf } from "../core/text.ts";
 import { asList } from "../core/values.ts";
 import { isVisible } from "../discovery/skill.ts";
-import { SkillIndex } from "../search/skill_index.ts";
+import { rankSkills } from "../search/search.ts";
 import { type Fit, fitToBudget } from "./budget.ts";
 import type { PromptOptions, SkillSummary } from "./options.ts";
 import { skillsBlock } from "./skills_block.ts";
@@ -52,7 +52,7 @@ export function skillsSection(
     skills,
     bytes: budget * BYTES_PER_TOKEN,
     pins,
-    relevant: query ? namesOf(new SkillIndex(visible).search(query, Infinity)) : [],
+    relevant: query ? namesOf(rankSkills(visible, query, Infinity)) : [],
     wrapperBytes: (omitted) => byteLength(block([], omitted)),
   });
   if ("neededBytes" in fit) {

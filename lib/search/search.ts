@@ -1,6 +1,6 @@
 import type { Catalog } from "../catalog/catalog.ts";
 import { isVisible } from "../discovery/skill.ts";
-import { type SearchResult, SkillIndex } from "./skill_index.ts";
+import { type Searchable, type SearchResult, SkillIndex } from "./skill_index.ts";
 
 const DEFAULT_LIMIT = 10;
 
@@ -19,7 +19,10 @@ let latest: SkillIndex | undefined;
  * ```
  */
 export function searchSkills(catalog: Catalog, query: string, limit: number = DEFAULT_LIMIT): SearchResult[] {
-  const skills = catalog.skills.filter(isVisible);
+  return rankSkills(catalog.skills.filter(isVisible), query, limit);
+}
+
+export function rankSkills(skills: readonly Searchable[], query: string, limit: number): SearchResult[] {
   if (!latest?.isIndexOf(skills)) latest = new SkillIndex(skills);
   return latest.search(query, limit);
 }

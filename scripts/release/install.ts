@@ -3,6 +3,7 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { BINARY, bundle, typedPath } from "../toolchain.ts";
+import { thirdPartyNotices } from "./notices.ts";
 import { compile, compilerNamed, executableName, platformNamed, THIS_PLATFORM } from "./platforms.ts";
 import { stage } from "./stage.ts";
 
@@ -20,5 +21,5 @@ const binary = compiler === "bun" ? BINARY : join(BINARY, "../deno", executableN
 
 bundle();
 compile(compiler, platform, binary);
-stage(prefix, binary, platform, compiler);
+stage(prefix, binary, platform, thirdPartyNotices(compiler));
 console.log(`Installed ${join(prefix, "bin", executableName(platform))}`);

@@ -9,6 +9,7 @@ import { create } from "tar";
 import { withSlashes } from "../../lib/core/paths.ts";
 import { bundle } from "../toolchain.ts";
 import { RELEASE, writeChecksums } from "./checksums.ts";
+import { thirdPartyNotices } from "./notices.ts";
 import {
   archiveName,
   compile,
@@ -29,13 +30,14 @@ const platforms = values.platform?.map(platformNamed) ??
   PLATFORMS.filter(({ denoTarget }) => compiler === "bun" || denoTarget);
 
 bundle();
+const notices = thirdPartyNotices(compiler);
 mkdirSync(RELEASE, { recursive: true });
 for (const platform of platforms) {
   const binary = join(RELEASE, executableName(platform, `skillroot-${platform.name}`));
   const archive = join(RELEASE, archiveName(platform));
   const prefix = mkdtempSync(join(tmpdir(), "skillroot-stage-"));
   compile(compiler, platform, binary);
-  stage(prefix, binary, platform, compiler);
+  stage(prefix, binary, platform, notices);
 
   const files = readdirSync(prefix, { recursive: true, encoding: "utf8" }).map(withSlashes).sort()
     .filter((file) => statSync(join(prefix, file)).isFile());

@@ -5,7 +5,7 @@ import { diagnostic, type Report } from "../../core/diagnostic.ts";
 import { type Host, pathVariable, resolveTyped, variable } from "../../core/host.ts";
 import { exists } from "../../core/probe.ts";
 import { installedCheckouts } from "./installed.ts";
-import { asCheckout, readManifest } from "./manifest.ts";
+import { asCheckout, type Checkout, readManifest } from "./manifest.ts";
 
 export type PackSource = "flag" | "env_override" | "sibling_checkout" | "installed_plugin" | "embedded_submodule";
 
@@ -36,7 +36,8 @@ export function* packCandidates(
 
   if (flag !== undefined) {
     const folder = resolveTyped(host, flag);
-    yield { pack: at(asCheckout(folder, report)?.root ?? folder, "flag"), fromProject: false, namedBy: "--pack" };
+    const checkout = asCheckout(folder, report);
+    yield { pack: checkout ? ofCheckout(checkout, "flag") : at(folder, "flag"), fromProject: false, namedBy: "--pack" };
   }
 
   const override = pathVariable(host, "UAR_BUILTIN_SKILLS_DIR");
@@ -44,15 +45,19 @@ export function* packCandidates(
 
   const named = pathVariable(host, "PROMETHEUS_SKILL_SYSTEM_DIR");
   const sibling = asCheckout(named ?? resolve(host.cwd, "../prometheus-skill-system"), report);
-  if (sibling) yield { pack: at(sibling.root, "sibling_checkout"), fromProject: !named };
+  if (sibling) yield { pack: ofCheckout(sibling, "sibling_checkout"), fromProject: !named };
   else if (named) reportNoCheckout(named, report);
 
-  for (const { root } of home ? installedCheckouts(home, report) : []) {
-    yield { pack: at(root, "installed_plugin"), fromProject: false };
+  for (const checkout of home ? installedCheckouts(home, report) : []) {
+    yield { pack: ofCheckout(checkout, "installed_plugin"), fromProject: false };
   }
 
   const embedded = join(host.cwd, "crates/prometheus-skill-system/skills");
   if (exists(embedded)) yield { pack: at(embedded, "embedded_submodule"), fromProject: true };
+}
+
+function ofCheckout({ root, name, version }: Checkout, source: PackSource): Pack {
+  return { root, source, name, version };
 }
 
 function reportNoCheckout(path: string, report: Report): void {
