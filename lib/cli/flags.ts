@@ -4,7 +4,7 @@ import { type Code, CODES } from "../core/diagnostic.ts";
 import { SCOPES } from "../discovery/loaded.ts";
 import { AGENTS, type SourceOptions } from "../sources/options.ts";
 
-export type ValueKind = "text" | "count" | "date" | "pair" | "path" | "folder" | "skill";
+export type ValueKind = "count" | "date" | "pair" | "path" | "folder" | "skill";
 
 export interface Flag {
   long: string;

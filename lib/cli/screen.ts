@@ -21,8 +21,8 @@ export class Screen {
   }
 
   /** `text` must be safe already. */
-  paint(style: Style | undefined, text: string): string {
-    return this.hasColour && style && text ? styleText(style, text, { validateStream: false }) : text;
+  paint(style: Style, text: string): string {
+    return this.hasColour && text ? styleText(style, text, { validateStream: false }) : text;
   }
 
   /** A path or message as one safe line. For a person, the paths in it start from cwd or `~`. */

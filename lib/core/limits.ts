@@ -28,3 +28,8 @@ export const MAX_EXPANSION_LENGTH = 16 * MIB;
 export const MAX_LINK_SEARCH_LENGTH = 512 * KIB;
 /** The words of a search request that count. A host may pass a whole chat message. */
 export const MAX_QUERY_WORDS = 256;
+
+/** The agentskills.io specification's, in code points. Loading lets longer ones pass. */
+export const MAX_NAME_LENGTH = 64;
+export const MAX_DESCRIPTION_LENGTH = 1024;
+export const MAX_COMPATIBILITY_LENGTH = 500;

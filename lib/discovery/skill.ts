@@ -47,7 +47,7 @@ export function isVisible(skill: Skill): boolean {
 }
 
 /** The name that a skill has by its place: its folder's, or a loose file's stem. */
-export function placeName(file: FoundFile): string {
+export function placeName(file: Pick<FoundFile, "path" | "dir" | "ownsFolder">): string {
   return file.ownsFolder ? basename(file.dir) : withoutMd(basename(file.path));
 }
 

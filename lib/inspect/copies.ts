@@ -5,7 +5,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import type { PassedOver } from "../catalog/collect.ts";
 import type { Entry, Fate, ItemKind } from "../catalog/merge.ts";
 import { type Diagnostic, DISCARD } from "../core/diagnostic.ts";
-import { isMarkdown, withoutMd } from "../core/paths.ts";
+import { isMarkdown } from "../core/paths.ts";
 import { quote } from "../core/text.ts";
 import { readBlock } from "../discovery/frontmatter/read.ts";
 import type { Scope } from "../discovery/loaded.ts";
@@ -91,7 +91,7 @@ export function describe({ code, line, message }: Diagnostic): string {
 /** A dangling link or an unreadable folder stands in for whatever it would have held. */
 function fromProblem({ path, source, problem }: PassedOver): Copy[] {
   if (!problem) return [];
-  const name = isSkillFileName(basename(path)) ? basename(dirname(path)) : withoutMd(basename(path));
+  const name = placeName({ path, dir: dirname(path), ownsFolder: isSkillFileName(basename(path)) });
   const { scope, kind } = source;
   return [{
     path,

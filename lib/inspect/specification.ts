@@ -2,7 +2,12 @@
 
 import { basename, dirname, resolve } from "node:path";
 import { type Code, type Diagnostic, diagnostic, withSeverity } from "../core/diagnostic.ts";
-import { MAX_LINK_SEARCH_LENGTH } from "../core/limits.ts";
+import {
+  MAX_COMPATIBILITY_LENGTH,
+  MAX_DESCRIPTION_LENGTH,
+  MAX_LINK_SEARCH_LENGTH,
+  MAX_NAME_LENGTH,
+} from "../core/limits.ts";
 import { canonical, exists } from "../core/probe.ts";
 import { lineAt, quote } from "../core/text.ts";
 import { textOrNull } from "../core/values.ts";
@@ -11,10 +16,9 @@ import { bodyOffset } from "../discovery/frontmatter/read.ts";
 import { type FoundFile, SKILL_FILE } from "../discovery/walk.ts";
 import { relativeLinks, spellingsOf } from "./links.ts";
 
-const MAX_NAME = 64;
 const MAX_LENGTHS: [key: string, limit: number, code: Code][] = [
-  ["description", 1024, "description-too-long"],
-  ["compatibility", 500, "compatibility-too-long"],
+  ["description", MAX_DESCRIPTION_LENGTH, "description-too-long"],
+  ["compatibility", MAX_COMPATIBILITY_LENGTH, "compatibility-too-long"],
 ];
 /** Marks count with their letter: many scripts cannot be written without them. */
 const NAME_PART = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}]*$/u;
@@ -38,7 +42,7 @@ function name(file: FoundFile, { block, written }: Frontmatter): Diagnostic[] {
   const findings: Diagnostic[] = [];
   const fault = nameFault(name);
   if (fault) {
-    const hint = `Use 1 to ${MAX_NAME} lower-case letters and digits, with single hyphens between words.`;
+    const hint = `Use 1 to ${MAX_NAME_LENGTH} lower-case letters and digits, with single hyphens between words.`;
     findings.push(error("invalid-name", `The name ${quote(name)} ${fault}.`, hint));
   }
   const folders = [file.dir, canonical(file.dir), dirname(file.realPath)].map((dir) => basename(dir).normalize("NFKC"));
@@ -51,7 +55,7 @@ function name(file: FoundFile, { block, written }: Frontmatter): Diagnostic[] {
 
 function nameFault(name: string): string | undefined {
   const parts = name.split("-");
-  if ([...name].length > MAX_NAME) return `is longer than ${MAX_NAME} characters`;
+  if ([...name].length > MAX_NAME_LENGTH) return `is longer than ${MAX_NAME_LENGTH} characters`;
   if (name !== name.toLowerCase()) return "has upper-case letters";
   if (parts.includes("")) return "has a hyphen at an end, or two in a row";
   if (!parts.every((part) => NAME_PART.test(part))) return "has characters other than letters, digits and hyphens";

@@ -9,6 +9,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { type Skill as SkillEntry, SKILL_LIMITS, skillEntry } from "@modelcontextprotocol/server/ext/skills";
 import { diagnostic, Failure, failure, orReport, type Report } from "../core/diagnostic.ts";
+import { MAX_COMPATIBILITY_LENGTH, MAX_DESCRIPTION_LENGTH } from "../core/limits.ts";
 import { readBytes } from "../core/read.ts";
 import { reasonFor } from "../core/system_error.ts";
 import { firstCharacters } from "../core/text.ts";
@@ -46,8 +47,8 @@ function conformingFrontmatter({ name, description, frontmatter }: Skill): strin
   const fields = {
     ...frontmatter,
     name,
-    description: firstCharacters(description, 1024),
-    compatibility: compatibility ? firstCharacters(asText(compatibility), 500) : undefined,
+    description: firstCharacters(description, MAX_DESCRIPTION_LENGTH),
+    compatibility: compatibility ? firstCharacters(asText(compatibility), MAX_COMPATIBILITY_LENGTH) : undefined,
     metadata: isFields(metadata)
       ? Object.fromEntries(Object.entries(metadata).map(([key, value]) => [key, asText(value)]))
       : undefined,

@@ -65,7 +65,8 @@ export function withoutNulls<T extends object>(options: T): WithoutNulls<T> {
 /** `path` names where the text came from, for the diagnostic. */
 export function parseOptions(text: string, path: string): JsonOptions {
   const json = orThrow(parseJson(text, path, "invalid-options"));
-  for (const key of json.repeated) {
+  const [key] = json.repeated;
+  if (key !== undefined) {
     const cause = `The option ${quote(key)} is repeated.`;
     throw new SkillrootError(
       2,

@@ -13,7 +13,7 @@ function action(offer: Offer): string {
   return typeof offer === "string" ? ACTIONS[offer] : `_skillroot_words ${offer.join(" ")}`;
 }
 
-/** It runs on bash 3.2, and without the bash-completion package. */
+/** It does not need the bash-completion package. */
 export function bashScript(commands: readonly CommandSpec[]): string {
   const takingValues = valueFlags(commands);
   const valueCases = takingValues.map((flag) =>
