@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
 import { dirname, relative } from "node:path";
-import process from "node:process";
 import * as fc from "fast-check";
 import { buildPrompt } from "../../lib/mod.ts";
+import { git } from "../support/git.ts";
 import { runs, textFrom } from "../support/property.ts";
 import { linuxTest, Sandbox } from "../support/sandbox.ts";
 
@@ -79,15 +78,8 @@ linuxTest("ignore rules agree with git check-ignore", async () => {
       using box = new Sandbox();
       const paths = folders.map((parent, index) => box.skill(`${ROOT}/${parent}/s`, { name: `s${index}` }));
       for (const [parent, patterns] of ignores) box.write(`${ROOT}/${parent}/.gitignore`, patterns.join("\n"));
-      const git = (args: string[], input = "") =>
-        spawnSync("git", args, {
-          cwd: box.at(ROOT),
-          env: { ...box.env, PATH: process.env.PATH },
-          input,
-          encoding: "utf8",
-        });
-      assert.equal(git(["init", "-q"]).status, 0);
-      const ignored = git(["check-ignore", "--stdin", "-z"], paths.join("\0")).stdout.split("\0");
+      assert.equal(git(box, ROOT, ["init", "-q"]).status, 0);
+      const ignored = git(box, ROOT, ["check-ignore", "--stdin", "-z"], paths.join("\0")).stdout.split("\0");
       const shown = (path: string) => relative(box.at(ROOT), dirname(path));
       assert.deepEqual(
         box.catalog().skills.map(({ path }) => shown(path)).sort(),

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import process from "node:process";
 import { explain } from "../../lib/mod.ts";
+import { git } from "../support/git.ts";
 import { posixTest, type Sandbox, test } from "../support/sandbox.ts";
 
 const context = (box: Sandbox, cwd = "proj") =>
@@ -39,20 +38,15 @@ posixTest("one real context file appears once", (box) => {
 });
 
 test("a real worktree inside its checkout hides the checkout's file of the same name", (box) => {
-  const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=test", "-c", "user.email=test@example.com", ...args], {
-      cwd: box.at("proj"),
-      env: { ...box.env, PATH: process.env.PATH },
-      stdio: "pipe",
-    });
+  const run = (...args: string[]) => assert.equal(git(box, "proj", args).status, 0, args.join(" "));
   box.write("AGENTS.md", "above");
   box.write("proj/AGENTS.md", "main");
-  git("init");
-  git("add", ".");
-  git("commit", "-m", "Start");
-  git("worktree", "add", ".wt/x");
-  git("worktree", "add", "../beside");
-  git("clone", ".", "vendor/clone");
+  run("init");
+  run("add", ".");
+  run("commit", "-m", "Start");
+  run("worktree", "add", ".wt/x");
+  run("worktree", "add", "../beside");
+  run("clone", ".", "vendor/clone");
   box.write("proj/.wt/x/AGENTS.md", "worktree");
   box.write("proj/.wt/x/sub/AGENTS.md", "sub");
 
