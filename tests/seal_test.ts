@@ -40,10 +40,8 @@ posixTest("BUN_OPTIONS cannot load code, move the working folder or add variable
 
 Deno.test("the bundle needs neither the locale tables nor require, which the binary lacks", () => {
   const chunks = readdirSync(dirname(BUNDLE)).map((name) => readFileSync(join(dirname(BUNDLE), name), "utf8"));
-  // commander sorts only its help and suggestions, and neither sort is turned on.
-  const code = chunks.map((chunk) => chunk.includes("commander.help") ? chunk.replaceAll("localeCompare", "") : chunk);
   assert.deepEqual(
-    code.join("\n").match(/.{0,40}(?:\bIntl\.\w+[(.]|new Intl|localeCompare|toLocale|createRequire).{0,40}/g),
+    chunks.join("\n").match(/.{0,40}(?:\bIntl\.\w+[(.]|new Intl|localeCompare|toLocale|createRequire).{0,40}/g),
     null,
   );
 });

@@ -6,66 +6,70 @@ import { optionRow, type OptionValues } from "../options/table.ts";
 import { createHost } from "../trust/places.ts";
 import { orThrow, usageError } from "../util/diagnostic.ts";
 import { type Host, pathVariable, resolveTyped } from "../util/host.ts";
-import { quote } from "../util/text.ts";
-import { type Fields, isFields } from "../util/values.ts";
-import { type CommandArgument, type CommandName, COMMANDS, type CommandSpec, type Flag, flagsOf } from "./commands.ts";
+import { plural, quote } from "../util/text.ts";
+import { type Fields, isFields, once } from "../util/values.ts";
+import { type CommandArgument, type CommandSpec, type Flag, flagsOf, flagUsage } from "./commands.ts";
 
-export interface TypedFlag {
-  flag: Flag;
-  /** Absent for a switch. */
-  text?: string;
-}
+const NEGATIVE_NUMBER = /^-\d*\.?\d+(?:e[+-]?\d+)?$/;
 
 export interface CommandLine {
-  command: CommandName;
   args: string[];
-  /** In the order typed. */
-  typed: TypedFlag[];
+  /** In the order typed. A switch has no text. */
+  typed: { flag: Flag; text?: string }[];
+  /** The words that look like flags, and are none of the command's. */
+  unknown: string[];
+  /** The last word, if it is a flag that lacks its value. */
+  unfinished?: Flag;
 }
 
-/**
- * A shortcut for a plain, correct command line, because loading `commander` takes a quarter of a short run.
- *
- * It gives up on help, on every mistake and on rare spellings, and `parse.ts` then decides. A property test holds the
- * two to the same results.
- */
-export function parsePlainLine([name, ...words]: readonly string[]): CommandLine | undefined {
-  const command = COMMANDS.find((spec) => spec.name === name);
-  const line = command && splitWords(command.name, words);
-  return line && argumentsFit(line.args, command) ? line : undefined;
-}
-
-/** Tells flags from arguments. It gives `undefined` for an unknown flag, or one that lacks its value. */
-export function splitWords(command: CommandName, [...words]: readonly string[]): CommandLine | undefined {
-  const known = flagsOf(command);
-  const line: CommandLine = { command, args: [], typed: [] };
+/** Tells flags from arguments, and refuses nothing. A library for this would take a quarter of a short run to load. */
+export function splitWords(command: string, [...words]: readonly string[]): CommandLine {
+  const known = once(() => flagsOf(command));
+  const line: CommandLine = { args: [], typed: [], unknown: [] };
   for (let word = words.shift(); word !== undefined; word = words.shift()) {
     if (word === "--") line.args = line.args.concat(words.splice(0));
-    else if (word === "-" || !word.startsWith("-")) line.args.push(word);
+    else if (word === "-" || !word.startsWith("-") || NEGATIVE_NUMBER.test(word)) line.args.push(word);
     else {
-      const equals = word.startsWith("--") ? word.indexOf("=") : -1;
-      const spelling = equals < 0 ? word : word.slice(0, equals);
-      const flag = known.find(({ long, short }) => spelling === `--${long}` || (short && spelling === `-${short}`));
-      const text = equals < 0 ? flag?.placeholder && words.shift() : word.slice(equals + 1);
-      if (!flag || (flag.placeholder === undefined) !== (text === undefined)) return undefined;
-      line.typed.push({ flag, text });
+      const [name, attached] = flagIn(word);
+      const flag = known().find(({ long, short }) => name === `--${long}` || (short && name === `-${short}`));
+      const text = attached ?? (flag?.placeholder && words.shift());
+      if (!flag || (!flag.placeholder && text !== undefined)) line.unknown.push(word);
+      else if (flag.placeholder && text === undefined) line.unfinished = flag;
+      else line.typed.push({ flag, text });
     }
   }
   return line;
 }
 
-function argumentsFit(args: string[], { args: wanted = [] }: CommandSpec): boolean {
-  const least = wanted.filter(({ usage }) => usage.startsWith("<")).length;
-  const most = wanted.some(isVariadic) ? Infinity : wanted.length;
-  const isAllowed = (arg: string, index: number): boolean => wanted[index]?.choices?.includes(arg) ?? true;
-  return args.length >= least && args.length <= most && args.every(isAllowed);
+/** A value may be attached to its flag, as in `--cwd=DIR` and `-CDIR`. */
+function flagIn(word: string): [name: string, attached?: string] {
+  if (!word.startsWith("--")) return [word.slice(0, 2), word.slice(2) || undefined];
+  const equals = word.indexOf("=");
+  return equals < 0 ? [word] : [word.slice(0, equals), word.slice(equals + 1)];
+}
+
+/** What is wrong with a line, apart from the values of its flags. */
+export function usageFault({ name, args: wanted = [] }: CommandSpec, line: CommandLine): string | undefined {
+  const { args, unknown, unfinished } = line;
+  if (unfinished) return `Option '${flagUsage(unfinished)}' argument missing.`;
+  if (unknown.length > 0) return `Unknown option '${unknown[0]}'.`;
+  for (const [index, { usage, choices }] of wanted.entries()) {
+    const [arg, label] = [args[index], usage.slice(1, -1).replace("...", "")];
+    if (arg === undefined && usage.startsWith("<")) return `Missing required argument '${label}'.`;
+    if (arg === undefined || !choices || choices.includes(arg)) continue;
+    return `Command-argument value '${arg}' is invalid for argument '${label}'. ` +
+      `Allowed choices are ${choices.join(", ")}.`;
+  }
+  if (args.length <= wanted.length || wanted.some(isVariadic)) return undefined;
+  return `Too many arguments for '${name}'. ` +
+    `Expected ${plural(wanted.length, "argument")} but got ${args.length}: ${args.join(", ")}.`;
 }
 
 export function isVariadic({ usage }: CommandArgument): boolean {
   return usage.includes("...");
 }
 
-export function optionsFromFlags(typed: readonly TypedFlag[], cwd: string): OptionValues {
+export function optionsFromFlags(typed: CommandLine["typed"], cwd: string): OptionValues {
   const options: Fields = {};
   for (const { flag: { name, long, placeholder, isOff }, text } of typed) {
     const type = optionRow(name).value;

@@ -1,6 +1,7 @@
 /** Every command as data, with the flags that the table of options gives it. */
 
 import { isTakenBy, OPTION_NAMES, type OptionName, optionRow } from "../options/table.ts";
+import type { Invocation, Outcome } from "./invocation.ts";
 
 export interface CommandArgument {
   /** `<required>`, `[optional]` or `[several...]`. */
@@ -11,11 +12,11 @@ export interface CommandArgument {
 
 export interface CommandSpec {
   name: string;
-  /** The heading that `--help` puts it under. */
-  group: string;
   summary: string;
   args?: readonly CommandArgument[];
   examples: readonly string[];
+  /** A command is loaded only when it runs, so that none pays for another's libraries. */
+  load(): Promise<(invocation: Invocation) => Outcome | Promise<Outcome>>;
 }
 
 export interface Flag {
@@ -30,53 +31,44 @@ export interface Flag {
   help: string;
 }
 
-const LOOK = "See what a project has";
-const HOST = "Give skills to a model";
-const REVIEW = "Review and ship";
-const SET_UP = "Set up";
-
-export const COMMANDS = [
-  {
+/** By the headings that `--help` puts them under. */
+export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
+  "See what a project has": [{
     name: "list",
-    group: LOOK,
     summary: "list the active skills, templates and subagents",
     examples: ["list", "list --also claude,codex", "list --tokens", "list --json --bodies"],
-  },
-  {
+    load: async () => (await import("./commands/list.ts")).run,
+  }, {
     name: "search",
-    group: LOOK,
     summary: "find the skills for a request",
     args: [{ usage: "<QUERY...>" }],
     examples: ['search "my queries are slow" --limit 3'],
-  },
-  {
+    load: async () => (await import("./commands/search.ts")).run,
+  }, {
     name: "why",
-    group: LOOK,
     summary: "say why a skill did or did not load",
     args: [{ usage: "<NAME|PATH>", completes: "names-or-paths" }],
     examples: ["why deploy", "why .claude/skills/deploy/SKILL.md"],
-  },
-  {
+    load: async () => (await import("./commands/why.ts")).run,
+  }, {
     name: "agents",
-    group: LOOK,
     summary: "show which agent sees which file",
     examples: ["agents", "agents --as claude,codex --scope project"],
-  },
-  {
+    load: async () => (await import("./commands/agents.ts")).run,
+  }, {
     name: "sources",
-    group: LOOK,
     summary: "list every place that is searched, in order",
     examples: ["sources", "sources --scope user --json"],
-  },
-  {
+    load: async () => (await import("./commands/setup.ts")).runSources,
+  }, {
     name: "pack",
-    group: LOOK,
     summary: "say which skill pack is live, and why",
     examples: ["pack", "pack --pack ../my-pack --mcp-config"],
-  },
-  {
+    load: async () => (await import("./commands/setup.ts")).runPack,
+  }],
+
+  "Give skills to a model": [{
     name: "prompt",
-    group: HOST,
     summary: "print the system prompt",
     examples: [
       "prompt --as claude --tools read,bash,grep",
@@ -84,17 +76,15 @@ export const COMMANDS = [
       'prompt --only skills --map-path "$PWD=/work"',
       "prompt --json --options - < options.json",
     ],
-  },
-  {
+    load: async () => (await import("./commands/prompt.ts")).run,
+  }, {
     name: "show",
-    group: HOST,
     summary: "load a skill, or one of its files",
     args: [{ usage: "<NAME>", completes: "names" }, { usage: "[FILE]" }],
     examples: ["show deploy", "show deploy --max-tokens 2000 --page 2", "show deploy references/rollback.md"],
-  },
-  {
+    load: async () => (await import("./commands/show.ts")).run,
+  }, {
     name: "expand",
-    group: HOST,
     summary: "fill in a template, or invoke a skill",
     args: [{ usage: "[NAME]", completes: "names" }, { usage: "[ARG...]", completes: "paths" }],
     examples: [
@@ -103,81 +93,73 @@ export const COMMANDS = [
       "expand explain -- --force",
       "expand --json --message 'Use $deploy'",
     ],
-  },
-  {
+    load: async () => (await import("./commands/expand.ts")).run,
+  }, {
     name: "context",
-    group: HOST,
     summary: "print the instructions that apply to some files",
     args: [{ usage: "<PATH...>", completes: "paths" }],
     examples: ["context packages/api/src/cart.ts", "context --as claude,cursor src/a.ts src/b.ts"],
-  },
-  {
+    load: async () => (await import("./commands/context.ts")).run,
+  }, {
     name: "tools",
-    group: HOST,
     summary: "print the definitions of the tools for a model",
     examples: ["tools --format openai"],
-  },
-  {
+    load: async () => (await import("./commands/tools.ts")).run,
+  }, {
     name: "call",
-    group: HOST,
     summary: "run a model's tool call, given as JSON or on stdin",
     args: [{ usage: "<TOOL>", completes: "names" }, { usage: "[ARGUMENTS]" }],
     examples: [`call load_skill '{"name": "deploy"}'`, "call --json -- search_skills - < arguments.json"],
-  },
-  {
+    load: async () => (await import("./commands/tools.ts")).runCall,
+  }, {
     name: "mcp",
-    group: HOST,
     summary: "serve skills and templates over MCP on stdio",
     examples: ["mcp", "mcp -C ~/src/shop --also all"],
-  },
-  {
+    load: async () => (await import("./commands/mcp.ts")).run,
+  }],
+
+  "Review and ship": [{
     name: "check",
-    group: REVIEW,
     summary: "validate skills, templates and instruction files",
     args: [{ usage: "[PATH...]", completes: "paths" }],
     examples: ["check", "check skills/ --strict --format github", "check . --select all --baseline known.json"],
-  },
-  {
+    load: async () => (await import("./commands/check.ts")).run,
+  }, {
     name: "review",
-    group: REVIEW,
     summary: "list what skills can do, or what a change adds",
     args: [{ usage: "[PATH...]", completes: "paths" }],
     examples: ["review downloads/new-skill", "review --against ../main --format markdown"],
-  },
-  {
+    load: async () => (await import("./commands/review.ts")).run,
+  }, {
     name: "lock",
-    group: REVIEW,
     summary: "record the digest of every file that is served",
     args: [{ usage: "[FILE]", completes: "paths" }],
     examples: ["lock skills.lock", "lock skills.lock --check"],
-  },
-  {
+    load: async () => (await import("./commands/lock.ts")).run,
+  }, {
     name: "index",
-    group: REVIEW,
     summary: "write the skills to one file, for fast search",
     args: [{ usage: "<FILE>", completes: "paths" }],
     examples: ['index skills.idx --skills /opt/skills --scope ""'],
-  },
-  {
+    load: async () => (await import("./commands/index.ts")).run,
+  }],
+
+  "Set up": [{
     name: "trust",
-    group: SET_UP,
     summary: "show or record whether this folder is trusted",
     args: [{ usage: "[allow|deny|forget]", choices: ["allow", "deny", "forget"] }],
     examples: ["trust", "trust deny -C ~/Downloads/some-repo"],
-  },
-  {
+    load: async () => (await import("./commands/setup.ts")).runTrust,
+  }, {
     name: "completions",
-    group: SET_UP,
     summary: "print a completion script for a shell",
     args: [{ usage: "<bash|zsh|fish>", choices: ["bash", "zsh", "fish"] }],
     examples: ["completions bash >> ~/.bash_completion", "completions fish | source"],
-  },
-] as const satisfies CommandSpec[];
+    load: async () => (await import("./commands/completions.ts")).run,
+  }],
+};
 
-export type CommandName = typeof COMMANDS[number]["name"];
-
-/** Completion scripts call this with the words typed so far. */
-export const COMPLETE_COMMAND = "__complete";
+export const COMMANDS = Object.values(COMMAND_GROUPS).flat();
 
 export function flagsOf(command: string): Flag[] {
   return OPTION_NAMES.filter((name) => isTakenBy(command, name)).flatMap((name) => {
@@ -187,4 +169,8 @@ export function flagsOf(command: string): Flag[] {
     const on = { name, long, short, placeholder, help };
     return off ? [on, { name, long: `no-${long}`, isOff: true, help: off }] : [on];
   });
+}
+
+export function flagUsage({ long, short, placeholder }: Flag): string {
+  return `${short ? `-${short}, ` : ""}--${long}${placeholder ? ` <${placeholder}>` : ""}`;
 }

@@ -109,7 +109,7 @@ const MOST_UNFOLDED = 2;
  * Diagnostics for a person, who came for the result and must still be able to see it. A repeated code shows its first
  * finding and a count, unless `showsAll`. Errors are never folded, and come last.
  */
-export function foldedDiagnostics(screen: Screen, diagnostics: readonly Diagnostic[], showsAll: boolean): string {
+export function foldedDiagnostics(screen: Screen, diagnostics: readonly Diagnostic[], showsAll?: boolean): string {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   const others = diagnostics.filter(({ severity }) => severity !== "error");
   const groups = showsAll ? others.map((finding) => [finding]) : [...groupBy(others, ({ code }) => code).values()];

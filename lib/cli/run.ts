@@ -8,35 +8,12 @@ import type { Host } from "../util/host.ts";
 import { prettyJson } from "../util/print_json.ts";
 import { reasonFor } from "../util/system_error.ts";
 import { VERSION } from "../util/version.ts";
-import { hostIn, optionsFromFlags, parsePlainLine, withOptionsFiles } from "./command_line.ts";
-import { type CommandName, COMPLETE_COMMAND } from "./commands.ts";
+import { hostIn, optionsFromFlags, splitWords, usageFault, withOptionsFiles } from "./command_line.ts";
+import { COMMANDS } from "./commands.ts";
 import type { Invocation, Outcome } from "./invocation.ts";
 import { fails, muted, renderDiagnostics, Screen, shown, STDERR, STDOUT, stdoutFailure, write } from "./terminal.ts";
 
 const SCHEMA_VERSION = 1;
-
-/** Each command is loaded only when it runs, so that none pays for another's libraries. */
-const LOADERS: Record<CommandName, () => Promise<{ run(invocation: Invocation): Outcome | Promise<Outcome> }>> = {
-  prompt: () => import("./commands/prompt.ts"),
-  list: () => import("./commands/list.ts"),
-  search: () => import("./commands/search.ts"),
-  show: () => import("./commands/show.ts"),
-  expand: () => import("./commands/expand.ts"),
-  context: () => import("./commands/context.ts"),
-  tools: () => import("./commands/tools.ts"),
-  call: () => import("./commands/tools.ts").then(({ runCall }) => ({ run: runCall })),
-  agents: () => import("./commands/agents.ts"),
-  why: () => import("./commands/why.ts"),
-  check: () => import("./commands/check.ts"),
-  review: () => import("./commands/review.ts"),
-  sources: async () => ({ run: (await import("./commands/setup.ts")).runSources }),
-  pack: async () => ({ run: (await import("./commands/setup.ts")).runPack }),
-  trust: async () => ({ run: (await import("./commands/setup.ts")).runTrust }),
-  mcp: () => import("./commands/mcp.ts"),
-  index: () => import("./commands/index.ts"),
-  lock: () => import("./commands/lock.ts"),
-  completions: () => import("./commands/completions.ts"),
-};
 
 interface Output {
   stdout: string | Uint8Array;
@@ -44,9 +21,25 @@ interface Output {
   status: number;
 }
 
-/** Returns the exit status, and never throws. */
+/** Returns the exit status, and never throws. Diagnostics come last, where a person at a terminal will see them. */
 export async function runCli(argv: readonly string[], surroundings: Omit<Host, "cwd">): Promise<number> {
-  return print(...await answer(argv, surroundings));
+  let [{ stdout, stderr, status }, { host, flags }] = await answer(argv, surroundings);
+  try {
+    if (!write(STDOUT, stdout)) return status;
+  } catch (error) {
+    stderr = [...stderr, stdoutFailure(error, host.cwd)];
+    status = 2;
+  }
+  if (stderr.length === 0) return status;
+  try {
+    const screen = new Screen(host, STDERR);
+    // Only a person gets them folded, and pays for the libraries that wrap text.
+    const layout = screen.isTerminal ? await import("./layout.ts") : undefined;
+    write(STDERR, layout?.foldedDiagnostics(screen, stderr, flags.verbose) ?? renderDiagnostics(screen, stderr));
+  } catch {
+    // There is nowhere left to report to, and the result on stdout stands.
+  }
+  return status;
 }
 
 /** All of a run but its printing. */
@@ -73,31 +66,28 @@ function startingFolder(): string | undefined {
 }
 
 async function execute(argv: readonly string[], invocation: Invocation, hasCwd: boolean): Promise<Output> {
+  const [name, ...words] = argv;
   const start = invocation.host;
   const printing = (stdout: string): Output => ({ stdout, stderr: [], status: 0 });
-  if (argv[0] === "--version") return printing(`skillroot ${VERSION}\n`);
-  if (argv[0] === COMPLETE_COMMAND) {
-    const { completeLine } = await import("./commands/completions.ts");
-    return printing(await completeLine(start, argv.slice(1)));
-  }
-  const line = parsePlainLine(argv) ??
-    (await import("./parse.ts")).parseCommandLine(argv, () => new Screen(start, STDOUT));
-  if ("help" in line) return printing(line.help);
-  if ("cause" in line) throw usageError(start.cwd, line.cause, line.hint);
+  if (name === "--version" || name === "-V") return printing(`skillroot ${VERSION}\n`);
+  if (name === "__complete") return printing(await (await import("./complete.ts")).completeLine(start, words));
+  const command = COMMANDS.find((spec) => spec.name === name);
+  const line = splitWords(name, words);
+  if (!command || usageFault(command, line)) return printing((await import("./help.ts")).helpFor(argv, start));
 
-  const { command, args, typed } = line;
+  const { args, typed } = line;
   invocation.flags = optionsFromFlags(typed, start.cwd);
-  if (invocation.flags.options?.includes("-") && (command === "mcp" || args.includes("-"))) {
+  if (invocation.flags.options?.includes("-") && (name === "mcp" || args.includes("-"))) {
     throw usageError(start.cwd, "The command reads stdin, so the options cannot come from there.", "Name a file.");
   }
-  const flags = await withOptionsFiles(invocation.flags, command, start);
+  const flags = await withOptionsFiles(invocation.flags, name, start);
   if (!hasCwd && !isAbsolute(flags.cwd ?? ".")) {
     const hint = "Change to another, or give -C an absolute path.";
     throw usageError(start.cwd, "The working folder no longer exists.", hint);
   }
   Object.assign(invocation, { host: hostIn(start, flags.cwd), args, flags, typed: typed.map(({ flag }) => flag.name) });
   assertFolder(invocation.host.cwd);
-  const { run } = await LOADERS[command]();
+  const run = await command.load();
   return render(await run(invocation), invocation);
 }
 
@@ -128,27 +118,4 @@ function refusal(error: unknown, { host, flags, diagnostics: earlier }: Invocati
 function toJson(data: object, diagnostics: Diagnostic[], host: Host): string {
   const json = prettyJson({ schema: SCHEMA_VERSION, ...data, diagnostics });
   return `${new Screen(host, STDOUT).document(json)}\n`;
-}
-
-/** Diagnostics come last, where a person at a terminal will see them. */
-async function print({ stdout, stderr, status }: Output, { host, flags }: Invocation): Promise<number> {
-  try {
-    if (!write(STDOUT, stdout)) return status;
-  } catch (error) {
-    stderr = [...stderr, stdoutFailure(error, host.cwd)];
-    status = 2;
-  }
-  try {
-    if (stderr.length > 0) write(STDERR, await forReader(new Screen(host, STDERR), stderr, flags.verbose));
-  } catch {
-    // There is nowhere left to report to, and the result on stdout stands.
-  }
-  return status;
-}
-
-/** A pipe or file gets a line for each. Only a person gets them folded, and pays for the libraries that wrap text. */
-async function forReader(screen: Screen, diagnostics: Diagnostic[], verbose: boolean = false): Promise<string> {
-  if (!screen.isTerminal) return renderDiagnostics(screen, diagnostics);
-  const { foldedDiagnostics } = await import("./layout.ts");
-  return foldedDiagnostics(screen, diagnostics, verbose);
 }

@@ -56,14 +56,14 @@ export type Style = "bold" | "dim" | "red" | "yellow" | "green" | "cyan" | "blue
 
 export class Screen {
   readonly isTerminal: boolean;
-  /** Unlimited for a pipe or file, so that what a program reads does not depend on a window. */
+  /** For a pipe or file it is unlimited by default, so that what a program reads does not depend on a window. */
   readonly width: number;
   readonly hasColour: boolean;
 
-  constructor(readonly host: Host, stream: Stream) {
+  constructor(readonly host: Host, stream: Stream, widest: number = Infinity, inAPipe: number = Infinity) {
     const terminal = terminalOf(stream);
     this.isTerminal = terminal !== undefined;
-    this.width = terminal ? terminal.columns || 80 : Infinity;
+    this.width = terminal ? Math.min(terminal.columns || 80, widest) : inAPipe;
     this.hasColour = this.isTerminal && !variable(host, "NO_COLOR") && variable(host, "TERM") !== "dumb";
   }
 

@@ -45,11 +45,9 @@ async function writeTypes(folder: string, scratch: string): Promise<void> {
 }
 
 if (import.meta.main) {
-  // npm cannot warn of a package that is bundled. commander asks for a newer Node only so that `require` can load it.
+  // npm cannot warn of a package that is bundled.
   for (const { name, engines: { node = "*" } = {} } of bundledPackages()) {
-    if (name !== "commander" && !satisfies(OLDEST_NODE, node)) {
-      throw new Error(`${name} needs Node ${node}, and not ${OLDEST_NODE}.`);
-    }
+    if (!satisfies(OLDEST_NODE, node)) throw new Error(`${name} needs Node ${node}, and not ${OLDEST_NODE}.`);
   }
   const scratch = mkdtempSync(join(tmpdir(), "skillroot-npm-"));
   const top = join(scratch, "package");

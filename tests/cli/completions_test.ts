@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import process from "node:process";
-import { completeLine } from "../../lib/cli/commands/completions.ts";
+import { completeLine } from "../../lib/cli/complete.ts";
 import { createHost } from "../../lib/trust/places.ts";
 import { BINARY } from "../../scripts/toolchain.ts";
 import { isInstalled, run } from "../support/cli.ts";

@@ -22,6 +22,9 @@ test("wrong usage is exit 2, with the cause", (box) => {
   const cases: [string[], RegExp][] = [
     [[], /command is needed/],
     [["lits"], /Did you mean list/],
+    [["help", "lits"], /Did you mean list/],
+    [["list", "--strcit"], /Did you mean --strict/],
+    [["list", "--skills"], /--skills <PATH>.*missing/],
     [["-C", ".", "list"], /after the command/],
     [["list", "extra"], /many arguments/],
     [["list", "--scope", "usr"], /"user"/],
