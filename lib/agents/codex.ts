@@ -79,7 +79,7 @@ export function codex(context: ProfileContext): AgentConfig {
   };
 }
 
-function linkedFile({ file, reader }: Candidate): string | undefined {
+function linkedFile({ file, source: { reader } }: Candidate): string | undefined {
   if (reader.fs.isLink(file.path)) return "Codex follows a linked folder, but not a linked SKILL.md. Link its folder.";
 }
 
@@ -143,15 +143,15 @@ function skillSwitches({ fs, host }: ProfileContext, config: Settings): Switches
 function policyReader(): Dialect["hiddenBecause"] {
   // Many links may lead to one large file.
   const parse = memoized(parseYaml);
-  return ({ file, reader }, report) => {
+  return ({ file, source: { reader }, frontmatter: { findings } }) => {
     const path = join(file.dir, "agents/openai.yaml");
     const unclear = `${path} cannot be made out, and may hide it. Correct that file.`;
     const text = reader.optionalText(path);
-    if (text instanceof Failure) report(text.diagnostic);
+    if (text instanceof Failure) findings.push(text.diagnostic);
     if (text instanceof Failure) return unclear;
     const settings = text && parse(text);
     if (settings instanceof YamlProblem) {
-      report(diagnostic("invalid-yaml", path, "This is not valid YAML.", "Correct it.", settings.lineIndex + 1));
+      findings.push(diagnostic("invalid-yaml", path, "This is not valid YAML.", "Correct it.", settings.lineIndex + 1));
       return POLICY_KEYS.test(text!) ? unclear : undefined;
     }
     const policy = isFields(settings) ? settings.policy ?? {} : settings ?? {};
@@ -175,7 +175,7 @@ function pluginNamer({ report }: ProfileContext): Dialect["nameOf"] {
     });
     return byReader.set(reader, pluginOf).get(reader)!;
   };
-  return ({ name, file, reader }) => {
+  return ({ name, file, source: { reader } }) => {
     const plugin = (byReader.get(reader) ?? finderFor(reader))(dirname(file.realPath));
     return plugin ? `${plugin}:${name}` : name;
   };

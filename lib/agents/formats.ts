@@ -1,7 +1,7 @@
 /** Ways of naming and reading an item that several agents share. */
 
 import { dirname, relative } from "node:path";
-import type { Candidate, Dialect } from "../parse/dialect.ts";
+import type { Candidate, Dialect, FoundFile } from "../parse/dialect.ts";
 import { parseToml } from "../parse/json.ts";
 import type { Settings } from "../parse/settings.ts";
 import { Failure, failure } from "../util/diagnostic.ts";
@@ -9,8 +9,11 @@ import { MAX_PLUGIN_NAME_LENGTH } from "../util/limits.ts";
 import { withSlashes } from "../util/paths.ts";
 import { textOrNull } from "../util/values.ts";
 
+/** A file, and the source that it was found in. */
+export type Placed = { file: FoundFile; source: { path: string } };
+
 /** An item's path in its source, without the ending, as `git:pr` is that of `git/pr.md`. */
-export function pathName({ root, file: { path } }: Pick<Candidate, "root" | "file">, separator: string = "/"): string {
+export function pathName({ source: { path: root }, file: { path } }: Placed, separator: string = "/"): string {
   const inSource = withSlashes(relative(root === path ? dirname(root) : root, path));
   return inSource.replace(/\.[^./]+$/, "").replaceAll("/", separator);
 }

@@ -11,7 +11,7 @@ import { onlyNamed } from "../load/load.ts";
 import { offeredCommands } from "../load/lookup.ts";
 import { checkParameter } from "../options/check.ts";
 import { COUNT, TEXT } from "../options/values.ts";
-import { readSearchedBody } from "../parse/frontmatter_block.ts";
+import { readSearchedBody } from "../parse/frontmatter.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
 import { type Candidates, NOT_INDEXED } from "../search/collection.ts";
 import { rankDocuments } from "../search/rank.ts";

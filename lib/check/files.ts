@@ -9,8 +9,7 @@ import type { Layout } from "../load/layout.ts";
 import { isFoundFile, walk } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
 import { type FoundFile, frontmatterOf, placeName } from "../parse/dialect.ts";
-import type { Frontmatter } from "../parse/frontmatter.ts";
-import { blockIn } from "../parse/frontmatter_block.ts";
+import { blockIn, type Frontmatter } from "../parse/frontmatter.ts";
 import { DISCARD, type Report, valueOf } from "../util/diagnostic.ts";
 import { MAX_BUNDLED_FILE_BYTES, MAX_FILE_BYTES } from "../util/limits.ts";
 import type { AgentName } from "../util/names.ts";
@@ -130,8 +129,7 @@ export function fileByPlace(kind: CheckedFile["kind"], path: string, reader: Rea
 
 function lenientFrontmatter(file: FoundFile, reader: Reader): Frontmatter | undefined {
   const block = reader.start(file, (bytes, isWholeFile) => blockIn(bytes, isWholeFile, file.path));
-  const source = { scope: "flag", path: file.path, dialect: { isForgiving: true } } as const;
-  return valueOf(frontmatterOf({ file, block, reader, source }, true));
+  return valueOf(frontmatterOf(file.path, block, { reader, dialect: { isForgiving: true } }, true));
 }
 
 /** Each folder is walked once: a nested skill takes its files from the listing of the skill around it. */

@@ -14,7 +14,7 @@ import { load, type ScanCache } from "../load/load.ts";
 import { resolveScans } from "../load/resolve.ts";
 import type { Scan, ScannedEntry } from "../load/scan.ts";
 import { IGNORE_FILES } from "../match/ignore.ts";
-import { searchedBodyOf } from "../parse/frontmatter_block.ts";
+import { searchedBodyOf } from "../parse/frontmatter.ts";
 import { isVisible } from "../parse/skill.ts";
 import { hasSameSummary, type SearchDocument } from "../search/term_index.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";

@@ -1,8 +1,7 @@
 /** Rules: instruction files whose frontmatter may tie them to the files that match some globs. */
 
 import { type FileGlobs, GLOB_LIMITS, isGlobWithinLimits, splitGlobs } from "../match/glob.ts";
-import { lineOfKey, parseFrontmatter } from "../parse/frontmatter.ts";
-import { blockOf, bodyOf, type FrontmatterBlock } from "../parse/frontmatter_block.ts";
+import { blockOf, bodyOf, type FrontmatterBlock, lineOfKey, parseFrontmatter } from "../parse/frontmatter.ts";
 import { type Diagnostic, diagnostic, Failure, type Report, valueOf } from "../util/diagnostic.ts";
 import { quote } from "../util/text.ts";
 import { textsOf } from "../util/values.ts";

@@ -8,8 +8,8 @@ import { basename, dirname } from "node:path";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import { type FileTypes, Reader } from "../fs/reader.ts";
 import { isGlob } from "../match/glob.ts";
-import { type FoundFile, isSkillFileName, placeName } from "../parse/dialect.ts";
-import { blockIn, blockOf, type FrontmatterBlock } from "../parse/frontmatter_block.ts";
+import { Candidate, type FoundFile, isSkillFileName, placeName } from "../parse/dialect.ts";
+import { blockIn, blockOf, type FrontmatterBlock } from "../parse/frontmatter.ts";
 import { parseSkill } from "../parse/skill.ts";
 import { parseSubagent } from "../parse/subagent.ts";
 import { parseTemplate } from "../parse/template.ts";
@@ -103,11 +103,12 @@ export function toEntry(file: FoundFile, block: FrontmatterBlock | Failure, sour
   if (refusal && ["outside-project", "untrusted", "walk-limit"].includes(refusal.code)) {
     return { ...entry, name: placeName(file), fate: "skipped", reason: refusal.message, problem: refusal };
   }
-  const parsed = PARSERS[kind]({ file, block, reader: source.reader, source });
-  if ("skippedBecause" in parsed) {
-    return { ...entry, name: parsed.name, fate: "skipped", reason: parsed.skippedBecause };
-  }
-  return Object.assign(entry, parsed, "problem" in parsed && { fate: "invalid" }) as ScannedEntry;
+  const candidate = new Candidate(kind, file, block, source);
+  const value = source.dialect?.skippedBecause?.(candidate) ?? PARSERS[kind](candidate);
+  const { name, alias, frontmatter: { findings }, hiddenBecause } = candidate;
+  if (typeof value === "string") return { ...entry, name, fate: "skipped", reason: value };
+  if (value instanceof Failure) return { ...entry, name, fate: "invalid", problem: value.diagnostic };
+  return Object.assign(entry, { name, alias, value, findings, hiddenBecause }) as ScannedEntry;
 }
 
 function pathEntry({ path, realPath = path, reason, problem, sameAs }: SkippedPath): ScannedEntry {

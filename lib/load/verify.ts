@@ -9,7 +9,7 @@
 import { Buffer } from "node:buffer";
 import { basename, dirname, join, relative } from "node:path";
 import { placeName, SKILL_FILE } from "../parse/dialect.ts";
-import { blockOf } from "../parse/frontmatter_block.ts";
+import { blockOf } from "../parse/frontmatter.ts";
 import type { Skill } from "../parse/skill.ts";
 import { type Diagnostic, diagnostic, Failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_BUNDLED_FILE_BYTES } from "../util/limits.ts";

@@ -3,13 +3,13 @@
 import { basename } from "node:path";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import type { Reader } from "../fs/reader.ts";
-import { type Diagnostic, diagnostic, Failure, type Report, valueOf } from "../util/diagnostic.ts";
+import type { Code } from "../util/codes.ts";
+import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import type { Scope } from "../util/names.ts";
 import { withoutMd } from "../util/paths.ts";
 import { firstCharacters } from "../util/text.ts";
 import { booleanOf, type Fields, textOrNull } from "../util/values.ts";
-import { type Frontmatter, lineOfKey, parseFrontmatter } from "./frontmatter.ts";
-import { bodyOf, type FrontmatterBlock } from "./frontmatter_block.ts";
+import { bodyOf, type Frontmatter, type FrontmatterBlock, lineOfKey, parseFrontmatter } from "./frontmatter.ts";
 
 export const SKILL_FILE = "SKILL.md";
 
@@ -25,19 +25,6 @@ export interface FoundFile extends ResolvedPath {
 
 /** The agents that have placeholders of their own. */
 export type ArgumentStyle = "claude" | "gemini" | "opencode";
-
-/** A file as a dialect sees it. */
-export interface Candidate {
-  name: string;
-  alias?: string;
-  file: FoundFile;
-  /** The source that it was found in. */
-  root: string;
-  /** Its frontmatter, as written. */
-  written: Fields;
-  /** For any other file that the answer depends on. */
-  reader: Reader;
-}
 
 /** A file that has been read whole. */
 export interface WholeFile {
@@ -79,28 +66,82 @@ export interface Dialect {
   /** Why the agent does not load it. */
   skippedBecause?(candidate: Candidate): string | undefined;
   /** Why the agent keeps a skill from the model. */
-  hiddenBecause?(candidate: Candidate, report: Report): string | undefined;
+  hiddenBecause?(candidate: Candidate): string | undefined;
   /** Reads a file that is not Markdown. */
   parseText?(text: string, path: string): WholeFile | Failure;
 }
 
-export interface ParseInput {
-  file: FoundFile;
-  block: FrontmatterBlock | Failure;
+/** The source that a file was found in. */
+interface ItemSource {
+  path: string;
+  scope: Scope;
   reader: Reader;
-  source: { scope: Scope; path: string; dialect?: Dialect; namedBy?: string };
+  dialect?: Dialect;
+  namedBy?: string;
 }
 
-export type Parsed<T> =
-  | { name: string; alias?: string; value: T; findings: Diagnostic[]; hiddenBecause?: string }
-  /** `name` is the best guess at what it would have been called. */
-  | { name: string; problem: Diagnostic }
-  /** It was never meant to load, as a README among skills is not. */
-  | { name: string; skippedBecause: string };
+/** An item, a fault of its file, or the reason why it was never meant to load, as a README among skills is not. */
+export type Parsed<T> = T | Failure | string;
 
-const HEADLINE_LENGTH = 100;
-/** The keys that switch a file off, which hold even if the rest of its frontmatter cannot be read. */
-const SWITCH_LINE = /^(enabled|disable-model-invocation|user-invocable)[ \t]*:(.*)$/gm;
+const NO_DIALECT: Dialect = {};
+
+/** A file on its way to being a skill, a template or a subagent, under the names that its agent gives it. */
+export class Candidate {
+  readonly dialect: Dialect;
+  /** Why its frontmatter cannot be used. It then counts as empty. */
+  readonly failure: Failure | undefined;
+  readonly frontmatter: Frontmatter;
+  readonly written: Fields;
+  readonly name: string;
+  readonly alias: string | undefined;
+  /** Why the model is not told of it, once that has been asked. */
+  hiddenBecause: string | undefined;
+
+  constructor(
+    kind: "skill" | "template" | "subagent",
+    readonly file: FoundFile,
+    block: FrontmatterBlock | Failure,
+    readonly source: ItemSource,
+  ) {
+    const { nameOf, aliasOf, prefix } = this.dialect = source.dialect ?? NO_DIALECT;
+    const frontmatter = frontmatterOf(file.path, block, source, kind !== "skill");
+    this.failure = frontmatter instanceof Failure ? frontmatter : undefined;
+    this.frontmatter = valueOf(frontmatter) ?? madeFrontmatter(file.path, {});
+    this.written = this.frontmatter.written;
+    this.name = (kind !== "template" && textOrNull(this.written.name)) || placeName(file);
+    if (nameOf) this.name = nameOf(this);
+    const alias = aliasOf && prefixed(prefix, aliasOf(this));
+    this.name = prefixed(prefix, this.name);
+    if (alias !== this.name) this.alias = alias;
+  }
+
+  /** Stands in for a description: the start of the first line. A forgiving dialect passes over a heading's marks. */
+  headline(): string | Failure {
+    const whole = wholeOf(this.file.path, this.source);
+    if (whole instanceof Failure) return whole;
+    if (!this.dialect.isForgiving) return firstCharacters(whole.body, 60).split("\n")[0].trimEnd();
+    return firstCharacters(/[^\s#-].*/.exec(whole.body)?.[0] ?? "", 100).trimEnd();
+  }
+
+  /** A description, with the text that says when to use the item if the dialect has a key for that. */
+  withUsage(description: string): string {
+    const usage = this.dialect.usageKey && textOrNull(this.written[this.dialect.usageKey]);
+    return usage ? `${description} ${usage}` : description;
+  }
+
+  /** A key that is true or false. An unknown value takes the closed side, which is the opposite of `open`. */
+  switchOf(key: string, open: boolean): boolean {
+    const value = booleanOf(this.frontmatter.fields[key] ?? open);
+    if (value !== undefined) return value;
+    const cause = `The value of "${key}" is neither true nor false, so it counts as ${!open}.`;
+    this.frontmatter.findings.push(this.faultAt(key, "invalid-value", cause, "Write true or false.").diagnostic);
+    return !open;
+  }
+
+  faultAt(key: string, code: Code, cause: string, hint: string): Failure {
+    return failure(code, this.file.path, cause, hint, lineOfKey(this.frontmatter.block, key));
+  }
+}
 
 export function isSkillFileName(name: string): boolean {
   return name.length === SKILL_FILE.length && name.toLowerCase() === "skill.md";
@@ -111,60 +152,51 @@ export function placeName(file: Pick<FoundFile, "path" | "dir" | "ownsFolder">):
   return file.ownsFolder ? basename(file.dir) : withoutMd(basename(file.path));
 }
 
-export function candidateOf({ file, reader, source }: ParseInput, written: Fields, usualName: string): Candidate {
-  const candidate: Candidate = { name: usualName, file, root: source.path, written, reader };
-  const { nameOf, aliasOf, prefix } = source.dialect ?? {};
-  if (nameOf) candidate.name = nameOf(candidate);
-  const prefixed = (name: string): string => prefix && !name.startsWith(`${prefix}:`) ? `${prefix}:${name}` : name;
-  const alias = aliasOf && prefixed(aliasOf(candidate));
-  candidate.name = prefixed(candidate.name);
-  if (alias !== candidate.name) candidate.alias = alias;
-  return candidate;
-}
-
-/** A description, with the text that says when to use the item if the dialect has a key for that. */
-export function withUsage(description: string, written: Fields, { usageKey }: Dialect): string {
-  const usage = usageKey && textOrNull(written[usageKey]);
-  return usage ? `${description} ${usage}` : description;
-}
-
 /** A file's frontmatter. It is empty if the file may do without, or the dialect forgives what is wrong with it. */
-export function frontmatterOf({ file, block, reader, source }: ParseInput, isOptional: boolean): Frontmatter | Failure {
+export function frontmatterOf(
+  path: string,
+  block: FrontmatterBlock | Failure,
+  source: Pick<ItemSource, "reader" | "dialect">,
+  isOptional: boolean,
+): Frontmatter | Failure {
+  const { reader, dialect } = source;
+  if (dialect?.parseText) {
+    const whole = wholeOf(path, source);
+    return whole instanceof Failure ? whole : madeFrontmatter(path, whole.written);
+  }
   const parsed = block instanceof Failure ? block : parseFrontmatter(block);
   if (!(parsed instanceof Failure)) return parsed;
-  const { code } = parsed.diagnostic;
-  const hasNone = code === "no-frontmatter";
-  const link = hasNone && reader.linkAsText(file.path);
-  if (link) return new Failure(link);
-  const isBroken = code === "invalid-yaml" || code === "unclosed-frontmatter";
-  if (!(source.dialect?.isForgiving ? hasNone || isBroken : hasNone && isOptional)) return parsed;
-  const remains = isBroken ? valueOf(block)?.yaml ?? valueOf(reader.text(file.path)) ?? "" : "";
-  const switches = Object.fromEntries(Array.from(remains.matchAll(SWITCH_LINE), ([, key, text]) => [key, text.trim()]));
-  const findings = isBroken ? [parsed.diagnostic] : [];
-  return { block: { path: file.path, yaml: "", openLine: 1 }, fields: switches, written: switches, findings };
+  if (parsed.diagnostic.code === "no-frontmatter") {
+    const link = reader.linkAsText(path);
+    if (link) return new Failure(link);
+    return isOptional || dialect?.isForgiving ? madeFrontmatter(path, {}) : parsed;
+  }
+  if (!dialect?.isForgiving || !isBrokenFrontmatter(parsed.diagnostic)) return parsed;
+  // The keys that switch a file off hold even if the rest cannot be read.
+  const remains = valueOf(block)?.yaml ?? valueOf(reader.text(path)) ?? "";
+  const lines = remains.matchAll(/^(enabled|disable-model-invocation|user-invocable)[ \t]*:(.*)$/gm);
+  const switches = Object.fromEntries(Array.from(lines, ([, key, text]) => [key, text.trim()]));
+  return madeFrontmatter(path, switches, [parsed.diagnostic]);
 }
 
-/** A key that is true or false. An unknown value takes the closed side, which is the opposite of `open`. */
-export function switchOf({ block, fields, findings }: Frontmatter, key: string, open: boolean): boolean {
-  const value = booleanOf(fields[key] ?? open);
-  if (value !== undefined) return value;
-  const cause = `The value of "${key}" is neither true nor false, so it counts as ${!open}.`;
-  findings.push(diagnostic("invalid-value", block.path, cause, "Write true or false.", lineOfKey(block, key)));
-  return !open;
-}
-
-export function wholeOf({ file, reader, source }: Omit<ParseInput, "block">): WholeFile | Failure {
-  const text = reader.text(file.path);
-  return text instanceof Failure ? text : splitText(text, file.path, source.dialect);
+export function isBrokenFrontmatter({ code }: Diagnostic): boolean {
+  return code === "invalid-yaml" || code === "unclosed-frontmatter";
 }
 
 export function splitText(text: string, path: string, dialect?: Dialect): WholeFile | Failure {
   return dialect?.parseText?.(text, path) ?? { written: {}, body: bodyOf(text) };
 }
 
-/** A forgiving dialect's description: the first line of the body that says anything, without a heading's marks. */
-export function headlineOf(input: ParseInput): string | Failure {
-  const whole = wholeOf(input);
-  if (whole instanceof Failure) return whole;
-  return firstCharacters(/[^\s#-].*/.exec(whole.body)?.[0] ?? "", HEADLINE_LENGTH).trimEnd();
+function wholeOf(path: string, { reader, dialect }: Pick<ItemSource, "reader" | "dialect">): WholeFile | Failure {
+  const text = reader.text(path);
+  return text instanceof Failure ? text : splitText(text, path, dialect);
+}
+
+/** For fields that were not written as YAML. */
+function madeFrontmatter(path: string, fields: Fields, findings: Diagnostic[] = []): Frontmatter {
+  return { block: { path, yaml: "", openLine: 1 }, fields, written: fields, findings };
+}
+
+function prefixed(prefix: string | undefined, name: string): string {
+  return prefix && !name.startsWith(`${prefix}:`) ? `${prefix}:${name}` : name;
 }

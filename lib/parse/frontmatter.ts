@@ -1,13 +1,27 @@
-/** Turns a frontmatter block into fields: leniently, and with a finding for each liberty taken. */
+/**
+ * Splits a Markdown file at its `---` lines, and turns what is between them into fields.
+ *
+ * The lines are sought in ASCII only, so that works on decoded text and on raw bytes viewed as Latin-1 alike. The
+ * second use is what lets a body stay undecoded.
+ */
 
-import { type Diagnostic, diagnostic, type Failure, failure } from "../util/diagnostic.ts";
-import { MAX_FRONTMATTER_BYTES, MAX_NESTING } from "../util/limits.ts";
-import { byteLength, quote } from "../util/text.ts";
+import { Buffer } from "node:buffer";
+import type { ResolvedPath } from "../fs/file_system.ts";
+import type { Reader } from "../fs/reader.ts";
+import { type Diagnostic, diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
+import { MAX_FRONTMATTER_BYTES, MAX_NESTING, MAX_SEARCHED_BYTES } from "../util/limits.ts";
+import { isMarkdown } from "../util/paths.ts";
+import { byteLength, decodeText, lineAt } from "../util/text.ts";
 import { type Fields, isFields } from "../util/values.ts";
-import { type FrontmatterBlock, frontmatterTooLarge } from "./frontmatter_block.ts";
-import { isCutByComment, repairYaml, topLevelEntries, valueLines } from "./repair_yaml.ts";
 import { booleansAsText, parseSimpleYaml } from "./simple_yaml.ts";
-import { parseYaml, YamlProblem } from "./yaml.ts";
+import { parseLeniently, topLevelEntries, YamlProblem } from "./yaml.ts";
+
+export interface FrontmatterBlock {
+  path: string;
+  yaml: string;
+  /** The line of the opening `---`. */
+  openLine: number;
+}
 
 export interface Frontmatter {
   block: FrontmatterBlock;
@@ -15,13 +29,84 @@ export interface Frontmatter {
   fields: Fields;
   /** The same keys, with numbers and booleans as the text that was typed. */
   written: Fields;
+  /** One for each liberty that was taken. */
   findings: Diagnostic[];
 }
 
-/** The file's line for a top-level key, or that of the opening `---` if the key is absent. */
-export function lineOfKey(block: FrontmatterBlock, key: string): number {
-  const entry = topLevelEntries(block.yaml).find((entry) => entry.key === key);
-  return block.openLine + (entry ? entry.lineIndex + 1 : 0);
+const LATIN1_BOM = "\xef\xbb\xbf";
+const NOT_BLANK = /[^ \t\r\n]/g;
+const LINE_END = /[\r\n]/g;
+const OPENING = /---[ \t]*(?:\r\n?|\n|$)/y;
+const CLOSING = /[\r\n]---[ \t]*(?=[\r\n]|$)/g;
+
+/** The frontmatter of a file that has been read whole. */
+export function blockOf(whole: Uint8Array | string, path: string): FrontmatterBlock | Failure {
+  return blockIn(Buffer.from(whole), true, path)!;
+}
+
+/** `undefined` if `bytes` is only the start of a file, and too short to tell. */
+export function blockIn(bytes: Buffer, isWholeFile: boolean, path: string): FrontmatterBlock | Failure | undefined {
+  const view = bytes.toString("latin1");
+  const { open, start, end, rest } = findDelimiters(view);
+  if (rest === view.length && !isWholeFile) return undefined;
+  if (start === undefined) {
+    const firstLine = decodeText(bytes.subarray(0, rest), path);
+    if (firstLine instanceof Failure) return firstLine;
+    const hint = "Start it with a --- line, a name, a description and another --- line.";
+    return failure("no-frontmatter", path, "The file has no frontmatter.", hint, 1);
+  }
+  const openLine = lineAt(view, open);
+  if (end === undefined) {
+    const hint = "End it with an unindented line that is only ---.";
+    return failure("unclosed-frontmatter", path, "The frontmatter is never closed.", hint, openLine);
+  }
+  if (end - start > MAX_FRONTMATTER_BYTES) return tooLarge(path, openLine);
+  const yaml = decodeText(bytes.subarray(start, end), path);
+  return yaml instanceof Failure ? yaml : { path, yaml, openLine };
+}
+
+/** Where the body starts in a file's text. */
+export function bodyOffset(text: string): number {
+  const { end, rest } = findDelimiters(text);
+  return end === undefined ? 0 : rest;
+}
+
+export function bodyOf(text: string): string {
+  return text.slice(bodyOffset(text)).trim();
+}
+
+/**
+ * Offsets: `open` is where the opening `---` should be. The YAML has a `start` if that line is there, and an `end` if
+ * the closing one is. The text from `rest` on has no say in this.
+ */
+function findDelimiters(text: string): { open: number; start?: number; end?: number; rest: number } {
+  const first = text.startsWith(LATIN1_BOM) ? LATIN1_BOM.length : 0;
+  const open = text[first] === "-" ? first : skipPreamble(text, first);
+  const startsLine = open === first || text[open - 1] === "\n" || text[open - 1] === "\r";
+  if (!startsLine || !matchAt(OPENING, text, open)) {
+    return { open, rest: matchAt(LINE_END, text, open)?.index ?? text.length };
+  }
+  const start = OPENING.lastIndex;
+  const closing = matchAt(CLOSING, text, start - 1);
+  return closing
+    ? { open, start, end: closing.index + 1, rest: CLOSING.lastIndex }
+    : { open, start, rest: text.length };
+}
+
+/** The offset of the first thing that is neither blank nor an HTML comment. */
+function skipPreamble(text: string, from: number): number {
+  while (true) {
+    const next = matchAt(NOT_BLANK, text, from)?.index ?? text.length;
+    if (!text.startsWith("<!--", next)) return next;
+    const commentEnd = text.indexOf("-->", next);
+    if (commentEnd < 0) return text.length;
+    from = commentEnd + "-->".length;
+  }
+}
+
+function matchAt(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(text);
 }
 
 export function parseFrontmatter(block: FrontmatterBlock): Frontmatter | Failure {
@@ -33,48 +118,39 @@ export function parseFrontmatter(block: FrontmatterBlock): Frontmatter | Failure
 
 /** The path that the shortcut must agree with. */
 export function parseWithLibrary(block: FrontmatterBlock): Frontmatter | Failure {
-  const { path, openLine } = block;
-  const { yaml, parsed, entries, reindented, asWritten } = repairYaml(block.yaml);
-  const fields = parsed ?? {};
-  if (fields instanceof YamlProblem) return invalidYaml(block, fields);
-  if (!isFields(fields)) return invalidYaml(block, new YamlProblem("it is not a map of keys", 0));
-  if (yaml.includes("*") && expandsTooFar(fields)) return frontmatterTooLarge(path, openLine, " with aliases expanded");
-  const written = parseYaml(yaml, "as-written") ?? {};
-  if (written instanceof YamlProblem) return invalidYaml(block, written);
+  const { path, yaml, openLine } = block;
+  const findings: Diagnostic[] = [];
+  const parsed = parseLeniently(yaml, (code, cause, hint, lineIndex) => {
+    findings.push(diagnostic(code, path, cause, hint, openLine + lineIndex + 1));
+  });
+  if (parsed instanceof YamlProblem) return invalidYaml(block, parsed);
+  if (yaml.includes("*") && expandsTooFar(parsed.fields)) return tooLarge(path, openLine, " with aliases expanded");
+  return { block, ...parsed, findings };
+}
 
-  const result: Frontmatter = { block, fields, written: isFields(written) ? written : fields, findings: [] };
-
-  for (const entry of entries) {
-    const line = openLine + entry.lineIndex + 1;
-    if (asWritten.has(entry)) {
-      result.fields[entry.key] = result.written[entry.key] = valueLines(entry).join(" ");
-      if (entry.key === "argument-hint") continue;
-      const cause = `YAML does not read the value of ${quote(entry.key)} as text, so it was taken as written.`;
-      result.findings.push(diagnostic("repaired-yaml", path, cause, "Put the value in quotes.", line));
-    } else if (reindented.has(entry.lineIndex)) {
-      const cause = `The later lines of ${quote(entry.key)} lack indentation, and were read as if they had it.`;
-      result.findings.push(diagnostic("repaired-yaml", path, cause, "Indent them.", line));
-    } else if (entry.key === "description" && isCutByComment(entry)) {
-      const cause = 'YAML takes " #" for the start of a comment, which cuts the description short.';
-      result.findings.push(diagnostic("truncated-by-comment", path, cause, "Put the description in quotes.", line));
-    }
-  }
-  return result;
+/** The file's line for a top-level key, or that of the opening `---` if the key is absent. */
+export function lineOfKey(block: FrontmatterBlock, key: string): number {
+  const entry = topLevelEntries(block.yaml).find((entry) => entry.key === key);
+  return block.openLine + (entry ? entry.lineIndex + 1 : 0);
 }
 
 function invalidYaml({ path, yaml, openLine }: FrontmatterBlock, { reason, lineIndex }: YamlProblem): Failure {
-  const line = openLine + Math.min(lineIndex, yaml.trimEnd().split("\n").length - 1) + 1;
+  const lines = yaml.trimEnd().split("\n");
+  const invalid = (cause: string, hint: string, at: number = Math.min(lineIndex, lines.length - 1)): Failure =>
+    failure("invalid-yaml", path, cause, hint, openLine + at + 1);
   // Text copied from a web page has these where its spaces should be.
-  const noBreakLine = yaml.split("\n").findIndex((text) => /^ *(?:[\w-]+:|-)?\xa0/.test(text));
-  if (noBreakLine >= 0) {
-    const cause = "YAML does not take a no-break space for a space.";
-    return failure("invalid-yaml", path, cause, "Type a plain space there.", openLine + noBreakLine + 1);
+  const pasted = yaml.split("\n").findIndex((text) => /^ *(?:[\w-]+:|-)?\xa0/.test(text));
+  if (pasted >= 0) {
+    return invalid("YAML does not take a no-break space for a space.", "Type a plain space there.", pasted);
   }
-  if (reason.startsWith("duplicated")) {
-    return failure("invalid-yaml", path, "A key is repeated in the frontmatter.", "Keep one of the two.", line);
-  }
+  if (reason.startsWith("duplicated")) return invalid("A key is repeated in the frontmatter.", "Keep one of the two.");
   const hint = 'Write each key as "key: value", and indent with spaces the lines that continue it.';
-  return failure("invalid-yaml", path, `The frontmatter is not valid YAML: ${reason}.`, hint, line);
+  return invalid(`The frontmatter is not valid YAML: ${reason}.`, hint);
+}
+
+function tooLarge(path: string, line: number, how: string = ""): Failure {
+  const cause = `The frontmatter is larger than the limit of 64 KiB${how}.`;
+  return failure("too-large", path, cause, "Move long text to the body.", line);
 }
 
 /** Aliases share their value in memory, but a few lines of them can print as gigabytes, or without end. */
@@ -88,4 +164,20 @@ function expandsTooFar(fields: Fields): boolean {
     return parts.some((part) => overflows(part, depth + 1));
   };
   return overflows(fields, 0);
+}
+
+/** The part of a skill's file that is searched. A search goes on without a body that cannot be read. */
+export function readSearchedBody(reader: Reader, path: string): Uint8Array {
+  const stats = isMarkdown(path) ? valueOf(reader.fs.stat(path)) : undefined;
+  const realPath = stats?.isFile() && valueOf(reader.fs.realPath(path));
+  return stats && realPath ? searchedBodyOf(reader, { path, realPath, size: stats.size }) : new Uint8Array();
+}
+
+export function searchedBodyOf(reader: Reader, file: ResolvedPath & { size: number }): Uint8Array {
+  const body = reader.start(file, (bytes, isWholeFile) => {
+    if (!isWholeFile && bytes.length < Math.min(file.size, MAX_SEARCHED_BYTES)) return undefined;
+    const start = Buffer.from(bytes.subarray(0, MAX_SEARCHED_BYTES));
+    return start.subarray(bodyOffset(start.toString("latin1")));
+  });
+  return valueOf(body) ?? new Uint8Array();
 }

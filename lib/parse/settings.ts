@@ -36,16 +36,10 @@ export class Settings {
   /** The work that its globs may take. Each file has its own, so that a project cannot spend the user's. */
   readonly budget: WorkBudget = new WorkBudget(MAX_MATCHING_STEPS, () => {
     const cause = `Matching the globs here passed the limit of ${grouped(MAX_MATCHING_STEPS)} steps.`;
-    const hint = "Use fewer or simpler globs; what could not be judged was left out.";
-    this.report(diagnostic("invalid-settings", this.path, cause, hint));
+    this.warn(undefined, cause, "Use fewer or simpler globs; what could not be judged was left out.");
   });
 
-  constructor(
-    readonly path: string,
-    readonly json: Json,
-    readonly report: Report,
-    readonly remains?: Remains,
-  ) {}
+  constructor(readonly path: string, readonly json: Json, readonly report: Report, readonly remains?: Remains) {}
 
   get isBroken(): boolean {
     return this.remains !== undefined;
@@ -60,12 +54,12 @@ export class Settings {
   }
 
   entries(...keys: string[]): [string, unknown][] {
-    return orNone(this.#entries(this.at(...keys), keys));
+    return this.#added(this.restrictingEntries(keys));
   }
 
   /** One text counts as a list of one. */
   texts(...keys: string[]): string[] {
-    return orNone(this.#texts(this.at(...keys), keys));
+    return this.#added(this.restrictingTexts(keys));
   }
 
   /** The texts of a key, or `usual` if it has none. */
@@ -75,7 +69,7 @@ export class Settings {
   }
 
   records(...keys: string[]): Fields[] {
-    return orNone(this.#records(this.at(...keys), keys));
+    return this.#added(this.restrictingRecords(keys));
   }
 
   /** `sign` is what the text of a broken file must hold to restrict anything: by default, the last key. */
@@ -88,45 +82,43 @@ export class Settings {
   }
 
   restrictingEntries(keys: string[], sign?: RegExp): [string, unknown][] | Unclear {
-    return this.#entries(this.restriction(keys, sign), keys);
+    const value = this.restriction(keys, sign) ?? {};
+    if (value instanceof Unclear) return value;
+    return isFields(value) ? this.#limited(keys, Object.entries(value)) : this.invalid(keys, "is not an object");
+  }
+
+  restrictingList(keys: string[], sign?: RegExp): unknown[] | Unclear {
+    const value = this.restriction(keys, sign);
+    return value instanceof Unclear ? value : this.#limited(keys, [...asList(value)]);
   }
 
   restrictingTexts(keys: string[], sign?: RegExp): string[] | Unclear {
-    return this.#texts(this.restriction(keys, sign), keys);
+    const items = this.restrictingList(keys, sign);
+    return items instanceof Unclear || isTextList(items) ? items : this.invalid(keys, "is not a list of strings");
   }
 
   restrictingRecords(keys: string[], sign?: RegExp): Fields[] | Unclear {
-    return this.#records(this.restriction(keys, sign), keys);
+    const items = this.restrictingList(keys, sign);
+    return items instanceof Unclear || items.every(isFields) ? items : this.invalid(keys, "is not a list of objects");
   }
 
-  invalid(keys: readonly string[], fault: string, hint: string = "Correct it."): Unclear {
-    const cause = `${quote(keys.join("."))} ${fault}.`;
-    this.report(diagnostic("invalid-settings", this.path, cause, hint, this.lineOf(keys[0])));
+  invalid(keys: string[], fault: string, hint: string = "Correct it."): Unclear {
+    this.warn(keys[0], `${quote(keys.join("."))} ${fault}.`, hint);
     return new Unclear(this.path, keys);
   }
 
-  /** The items of a value that is a list or a single item. */
-  list(value: unknown, keys: readonly string[]): unknown[] | Unclear {
-    if (value instanceof Unclear) return value;
-    const items = [...asList(value)];
+  /** Reports a fault at the line of a top-level key. */
+  warn(key: string | undefined, cause: string, hint: string, code: Code = "invalid-settings"): void {
+    this.report(diagnostic(code, this.path, cause, hint, key === undefined ? undefined : this.json.lines.get(key)));
+  }
+
+  #limited<T>(keys: string[], items: T[]): T[] | Unclear {
     if (items.length <= MAX_LIST_ENTRIES) return items;
     return this.invalid(keys, `is past the limit of ${grouped(MAX_LIST_ENTRIES)} entries`, "Use fewer.");
   }
 
-  #entries(value: unknown, keys: string[]): [string, unknown][] | Unclear {
-    if (value instanceof Unclear) return value;
-    if (!isFields(value ?? {})) return this.invalid(keys, "is not an object");
-    return this.list(Object.entries(value ?? {}), keys) as [string, unknown][] | Unclear;
-  }
-
-  #texts(value: unknown, keys: string[]): string[] | Unclear {
-    const items = this.list(value, keys);
-    return items instanceof Unclear || isTextList(items) ? items : this.invalid(keys, "is not a list of strings");
-  }
-
-  #records(value: unknown, keys: string[]): Fields[] | Unclear {
-    const items = this.list(value, keys);
-    return items instanceof Unclear || items.every(isFields) ? items : this.invalid(keys, "is not a list of objects");
+  #added<T>(items: T[] | Unclear): T[] {
+    return this.isBroken || items instanceof Unclear ? [] : items;
   }
 }
 
@@ -163,8 +155,4 @@ export function readSettings(
 
 function valueAt(whole: unknown, keys: readonly string[]): unknown {
   return keys.reduce((value, key) => isFields(value) && Object.hasOwn(value, key) ? value[key] : undefined, whole);
-}
-
-function orNone<T>(items: T[] | Unclear): T[] {
-  return items instanceof Unclear ? [] : items;
 }

@@ -1,27 +1,15 @@
 /** Reads a skill's frontmatter, in the several shapes in which people write it. */
 
-import { basename, dirname } from "node:path";
-import { type Diagnostic, diagnostic, Failure } from "../util/diagnostic.ts";
+import { basename, dirname, sep } from "node:path";
+import { Failure, failure } from "../util/diagnostic.ts";
 import { hiddenTextFinding } from "../util/hidden_text.ts";
 import type { Scope } from "../util/names.ts";
 import { quote, splitList } from "../util/text.ts";
 import { asList, isFields, textOrNull, textsOf } from "../util/values.ts";
-import {
-  candidateOf,
-  type FoundFile,
-  frontmatterOf,
-  headlineOf,
-  type Parsed,
-  type ParseInput,
-  placeName,
-  SKILL_FILE,
-  switchOf,
-  withUsage,
-} from "./dialect.ts";
+import { type Candidate, type FoundFile, type Parsed, SKILL_FILE } from "./dialect.ts";
 import { type Frontmatter, lineOfKey } from "./frontmatter.ts";
 
-const PROJECT_NOTES = /^(?:readme|changelog|licen[sc]e|contributing)\./i;
-const CONTROL = /\p{Cc}/u;
+const CONTROL = /[^ -~\xa0-\uffff]/;
 
 /** A skill without its body. `list --json` prints exactly this. */
 export interface Skill {
@@ -82,79 +70,71 @@ export function isVisible(skill: Skill): boolean {
   return skill.enabled && !skill.disableModelInvocation;
 }
 
-export function parseSkill(input: ParseInput): Parsed<Skill> {
-  const { file, source: { path: root, dialect = {}, namedBy, scope } } = input;
-  const frontmatter = frontmatterOf(input, false);
-  const written = frontmatter instanceof Failure ? {} : frontmatter.written;
-  const candidate = candidateOf(input, written, textOrNull(written.name) ?? placeName(file));
-  const { name, alias } = candidate;
-  const skippedBecause = dialect.skippedBecause?.(candidate);
-  if (skippedBecause) return { name, skippedBecause };
-  if (dialect.needsExactName && basename(file.path) !== SKILL_FILE) {
-    const cause = `This agent reads only the spelling ${SKILL_FILE}.`;
-    return { name, problem: diagnostic("file-name-case", file.path, cause, "Rename it.") };
+export function parseSkill(candidate: Candidate): Parsed<Skill> {
+  const { name, alias, written, dialect, file, source: { scope } } = candidate;
+  if (dialect.needsExactName && !file.path.endsWith(sep + SKILL_FILE)) {
+    return failure("file-name-case", file.path, `This agent reads only the spelling ${SKILL_FILE}.`, "Rename it.");
+  }
+  const summary = candidate.failure ?? textOrNull(written.description) ??
+    (dialect.isForgiving ? candidate.headline() || name : missingDescription(candidate));
+  if (summary instanceof Failure) {
+    return isMeantAsSkill(candidate, summary)
+      ? summary
+      : "A loose file is a skill only if its frontmatter has a description.";
+  }
+  if (isCollection(written.name) || CONTROL.test(name)) {
+    const fault = isCollection(written.name) ? "is a list or a map" : `${quote(name)} has a control character`;
+    return candidate.faultAt("name", "invalid-name", `The name ${fault}.`, "Use letters, digits and hyphens.");
   }
 
-  // A file that someone asked for by name is never passed over in silence.
-  const isNamed = namedBy !== undefined && root === file.path;
-  const refuse = (problem: Diagnostic): Parsed<Skill> =>
-    file.ownsFolder || isNamed || isMeantAsSkill(input, problem)
-      ? { name, problem }
-      : { name, skippedBecause: "A loose file is a skill only if its frontmatter has a description." };
-  if (frontmatter instanceof Failure) return refuse(frontmatter.diagnostic);
-  const description = textOrNull(written.description) ?? (dialect.isForgiving ? headlineOf(input) || name : null);
-  if (description instanceof Failure) return refuse(description.diagnostic);
-  if (description === null) return refuse(missingDescription(frontmatter));
-  const problem = nameProblem(name, frontmatter);
-  if (problem) return { name, problem };
-
-  noteHiddenText(frontmatter, "name", name);
-  noteHiddenText(frontmatter, "description", withUsage(description, written, dialect));
-  const skill = toSkill(name, withUsage(description, written, dialect), file, input.source, frontmatter);
-  const hiddenBecause = dialect.hiddenBecause?.(candidate, (finding) => frontmatter.findings.push(finding));
-  if (hiddenBecause) skill.disableModelInvocation = true;
+  const skill = toSkill(name, candidate.withUsage(summary), file, scope, candidate.frontmatter);
+  noteHiddenText(candidate.frontmatter, "name", name);
+  noteHiddenText(candidate.frontmatter, "description", skill.description);
+  if (!dialect.neverHides) skill.disableModelInvocation = candidate.switchOf("disable-model-invocation", false);
+  skill.enabled = candidate.switchOf("enabled", true);
+  candidate.hiddenBecause = dialect.hiddenBecause?.(candidate);
+  if (candidate.hiddenBecause) skill.disableModelInvocation = true;
   if (dialect.pluginRoot) skill.pluginRoot = dialect.pluginRoot;
   if (alias) skill.alias = alias;
   if (scope === "pack") Object.assign(skill, { id: `builtin::${name}`, kind: "manifest", origin: "builtin" });
-  return { name, alias, value: skill, findings: frontmatter.findings, hiddenBecause };
+  return skill;
 }
 
 /** A skill with nothing but these, for a file that stands in for one. */
 export function bareSkill(name: string, description: string, path: string, scope: Scope): Skill {
-  const frontmatter = { block: { path, yaml: "", openLine: 1 }, fields: {}, written: {}, findings: [] };
-  return toSkill(name, description, { path, dir: dirname(path) }, { scope, path }, frontmatter);
+  return toSkill(name, description, { path, dir: dirname(path) }, scope, { fields: {}, written: {} });
 }
 
 function toSkill(
   name: string,
   description: string,
-  file: Pick<FoundFile, "path" | "dir">,
-  source: ParseInput["source"],
-  frontmatter: Frontmatter,
+  { path, dir }: Pick<FoundFile, "path" | "dir">,
+  scope: Scope,
+  { fields, written }: Pick<Frontmatter, "fields" | "written">,
 ): Skill {
-  const { fields, written } = frontmatter;
-  const metadata = isFields(written.metadata) ? written.metadata : {};
+  const metadata = isFields(written.metadata) ? written.metadata : undefined;
   const tools = toolsOf(written["allowed-tools"]).concat(toolsOf(written.tools));
+  const authors = asList(written.authors ?? written.author);
   return {
     name,
     description,
-    path: file.path,
-    dir: file.dir,
-    scope: source.scope,
+    path,
+    dir,
+    scope,
     parent: null,
     children: [],
     version: textOrNull(written.version),
     license: textOrNull(written.license),
     language: textOrNull(written.language),
-    authors: authorsOf(written.authors ?? written.author),
+    authors: authors.flatMap((author) => textOrNull(isFields(author) ? author.name : author) ?? []),
     compatibility: fields.compatibility ?? null,
     modelRouting: fields.model_routing ?? null,
     triggers: fields.triggers ?? null,
-    tags: tagsOf(metadata.tags ?? written.tags),
-    category: textOrNull(metadata.category ?? written.category),
+    tags: tagsOf(metadata?.tags ?? written.tags),
+    category: textOrNull(metadata?.category ?? written.category),
     allowedTools: tools.length > 1 ? [...new Set(tools)] : tools,
-    disableModelInvocation: !source.dialect?.neverHides && switchOf(frontmatter, "disable-model-invocation", false),
-    enabled: switchOf(frontmatter, "enabled", true),
+    disableModelInvocation: false,
+    enabled: true,
     frontmatter: fields,
   };
 }
@@ -163,10 +143,6 @@ function toSkill(
 export function allTagsOf({ tags, frontmatter }: Pick<Skill, "tags" | "frontmatter">): string[] {
   const atTop = frontmatter.tags;
   return atTop === undefined ? tags : [...tags, ...tagsOf(Array.isArray(atTop) ? atTop.map(String) : String(atTop))];
-}
-
-function authorsOf(value: unknown): string[] {
-  return textsOf(asList(value).map((author) => isFields(author) ? author.name : author));
 }
 
 export function tagsOf(value: unknown): string[] {
@@ -195,12 +171,14 @@ function splitTools(text: string): string[] {
   return tools.filter(Boolean);
 }
 
-/** A loose file that fails is worth a warning if it has a description, or if there is no telling. */
-function isMeantAsSkill({ file: { path }, reader }: ParseInput, { code }: Diagnostic): boolean {
+/** A loose file that fails is worth a warning if it was asked for by name, has a description, or may have one. */
+function isMeantAsSkill({ file: { path, ownsFolder }, source }: Candidate, { diagnostic: { code } }: Failure): boolean {
+  if (ownsFolder || (source.namedBy !== undefined && source.path === path)) return true;
   if (code === "no-frontmatter" || code === "missing-description") return false;
-  if (code === "link-as-text") return !PROJECT_NOTES.test(basename(path));
-  const text = reader.text(path);
-  if (text instanceof Failure) return !PROJECT_NOTES.test(basename(path)) || code !== "not-utf8";
+  const isProjectNote = /^(?:readme|changelog|licen[sc]e|contributing)\./i.test(basename(path));
+  if (code === "link-as-text") return !isProjectNote;
+  const text = source.reader.text(path);
+  if (text instanceof Failure) return !isProjectNote || code !== "not-utf8";
   return /^[ \t]*["']?description["']?[ \t]*:/m.test(text);
 }
 
@@ -210,25 +188,21 @@ function noteHiddenText({ block, findings }: Frontmatter, key: string, value: st
   if (finding) findings.push({ ...finding, line: lineOfKey(block, key) });
 }
 
-function missingDescription({ block, written, findings }: Frontmatter): Diagnostic {
-  const finding = (cause: string, hint: string, key: string = "description"): Diagnostic =>
-    diagnostic("missing-description", block.path, cause, hint, lineOfKey(block, key));
+function missingDescription(candidate: Candidate): Failure {
+  const fault = (cause: string, hint: string, key: string = "description"): Failure =>
+    candidate.faultAt(key, "missing-description", cause, hint);
+  const { written, findings } = candidate.frontmatter;
   if (findings.some(({ code }) => code === "truncated-by-comment")) {
-    return finding('The description starts with "#", which YAML takes for a comment.', "Put it in quotes.");
+    return fault('The description starts with "#", which YAML takes for a comment.', "Put it in quotes.");
   }
-  if (typeof written.description === "object" && written.description !== null) {
-    return finding("The description is a list or a map, not text.", 'Start it with "description: >" to make it text.');
+  if (isCollection(written.description)) {
+    return fault("The description is a list or a map, not text.", 'Start it with "description: >" to make it text.');
   }
   const misspelt = Object.keys(written).find((key) => key !== "description" && /^\s*desc/i.test(key));
-  if (misspelt) {
-    return finding("The skill has no description.", `Rename ${quote(misspelt)} to "description".`, misspelt);
-  }
-  return finding("The skill has no description.", "Add one that says what it does and when to use it.");
+  if (misspelt) return fault("The skill has no description.", `Rename ${quote(misspelt)} to "description".`, misspelt);
+  return fault("The skill has no description.", "Add one that says what it does and when to use it.");
 }
 
-function nameProblem(name: string, { block, written }: Frontmatter): Diagnostic | undefined {
-  const isCollection = typeof written.name === "object" && written.name !== null;
-  if (!isCollection && !CONTROL.test(name)) return undefined;
-  const cause = isCollection ? "The name is a list or a map." : `The name ${quote(name)} has a control character.`;
-  return diagnostic("invalid-name", block.path, cause, "Use letters, digits and hyphens.", lineOfKey(block, "name"));
+function isCollection(value: unknown): boolean {
+  return typeof value === "object" && value !== null;
 }

@@ -1,9 +1,9 @@
 /** Reads a subagent: a file whose body is the system prompt of an agent that the main one can start. */
 
-import { diagnostic, Failure, valueOf } from "../util/diagnostic.ts";
+import { Failure, failure, valueOf } from "../util/diagnostic.ts";
 import type { Scope } from "../util/names.ts";
 import { booleanOf, type Fields, isFields, textOrNull } from "../util/values.ts";
-import { candidateOf, frontmatterOf, headlineOf, type Parsed, type ParseInput, placeName, wholeOf } from "./dialect.ts";
+import { type Candidate, isBrokenFrontmatter, type Parsed, placeName } from "./dialect.ts";
 import { toolsOf } from "./skill.ts";
 
 /** A subagent without its body. */
@@ -26,39 +26,22 @@ export interface Subagent {
   scope: Scope;
 }
 
-export function parseSubagent(input: ParseInput): Parsed<Subagent> {
-  const { file, source: { scope, dialect = {} } } = input;
-  const head = dialect.parseText ? wholeOf(input) : frontmatterOf(input, true);
-  const written = head instanceof Failure ? {} : head.written;
-  const candidate = candidateOf(input, written, textOrNull(written.name) ?? placeName(file));
-  const { name } = candidate;
-  const skippedBecause = dialect.skippedBecause?.(candidate);
-  if (skippedBecause) return { name, skippedBecause };
-  if (head instanceof Failure) return { name, problem: head.diagnostic };
+export function parseSubagent(candidate: Candidate): Parsed<Subagent> {
+  const { name, written, file, source: { scope } } = candidate;
+  if (candidate.failure) return candidate.failure;
   // Frontmatter that cannot be read may have limited its tools.
-  const broken = "findings" in head &&
-    head.findings.find(({ code }) => code === "invalid-yaml" || code === "unclosed-frontmatter");
-  if (broken) return { name, problem: broken };
+  const broken = candidate.frontmatter.findings.find(isBrokenFrontmatter);
+  if (broken) return new Failure(broken);
 
-  const mayDoWithout = dialect.isForgiving && !/^readme$/i.test(placeName(file));
-  const description = textOrNull(written.description) ?? (mayDoWithout ? valueOf(headlineOf(input)) : undefined);
-  if (!description && written.name === undefined) {
-    return { name, skippedBecause: "A file is a subagent only if it has a description." };
-  }
+  const mayDoWithout = candidate.dialect.isForgiving && !/^readme$/i.test(placeName(file));
+  const description = textOrNull(written.description) ?? (mayDoWithout && valueOf(candidate.headline()));
+  if (!description && written.name === undefined) return "A file is a subagent only if it has a description.";
   if (!description) {
     const hint = "Add one that says when to hand work to it.";
-    return { name, problem: diagnostic("missing-description", file.path, "The subagent has no description.", hint, 1) };
+    return failure("missing-description", file.path, "The subagent has no description.", hint, 1);
   }
-  const value: Subagent = {
-    name,
-    description,
-    ...toolsIn(written),
-    model: textOrNull(written.model),
-    skills: toolsOf(written.skills),
-    path: file.path,
-    scope,
-  };
-  return { name, value, findings: "findings" in head ? head.findings : [] };
+  const [model, skills] = [textOrNull(written.model), toolsOf(written.skills)];
+  return { name, description, ...toolsIn(written), model, skills, path: file.path, scope };
 }
 
 /** `tools` is a list, or an object that says of each tool whether it is on. So is opencode's `permission`. */

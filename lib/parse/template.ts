@@ -2,20 +2,8 @@
 
 import { Failure } from "../util/diagnostic.ts";
 import type { Scope } from "../util/names.ts";
-import { firstCharacters } from "../util/text.ts";
 import { type Fields, isFields, textOrNull, textsOf } from "../util/values.ts";
-import {
-  type ArgumentStyle,
-  candidateOf,
-  frontmatterOf,
-  headlineOf,
-  type Parsed,
-  type ParseInput,
-  placeName,
-  switchOf,
-  wholeOf,
-  withUsage,
-} from "./dialect.ts";
+import type { ArgumentStyle, Candidate, Parsed } from "./dialect.ts";
 import { tagsOf, toolsOf } from "./skill.ts";
 
 /** A prompt template without its body. */
@@ -50,54 +38,33 @@ export interface Template {
   userInvocable?: false;
 }
 
-const DERIVED_DESCRIPTION_LENGTH = 60;
-
-export function parseTemplate(input: ParseInput): Parsed<Template> {
-  const { file, source: { scope, dialect = {} } } = input;
-  const { argumentStyle, pluginRoot } = dialect;
-  const head = dialect.parseText ? wholeOf(input) : frontmatterOf(input, true);
-  const written = head instanceof Failure ? {} : head.written;
-  const candidate = candidateOf(input, written, placeName(file));
-  const { name, alias } = candidate;
-  const skippedBecause = dialect.skippedBecause?.(candidate);
-  if (skippedBecause) return { name, skippedBecause };
-  if (head instanceof Failure) return { name, problem: head.diagnostic };
-
-  const description = textOrNull(written.description) ?? (dialect.isForgiving ? headlineOf(input) : firstLine(input));
-  if (description instanceof Failure) return { name, problem: description.diagnostic };
+export function parseTemplate(candidate: Candidate): Parsed<Template> {
+  const { name, alias, written, dialect } = candidate;
+  const description = candidate.failure ?? textOrNull(written.description) ?? candidate.headline();
+  if (description instanceof Failure) return description;
+  const { argumentStyle, pluginRoot, offersTemplates } = dialect;
   const argumentNames = argumentStyle === "claude" ? argumentNamesOf(written) : [];
-  const findings = "findings" in head ? head.findings : [];
-  const switches = dialect.offersTemplates && "findings" in head ? head : undefined;
-  const isOffered = switches && !switchOf(switches, "disable-model-invocation", false) &&
-    switchOf(switches, "enabled", true) &&
-    !dialect.hiddenBecause?.(candidate, (finding) => findings.push(finding));
-  const isForModelOnly = switches && !switchOf(switches, "user-invocable", true);
+  const isOffered = offersTemplates && !candidate.switchOf("disable-model-invocation", false) &&
+    candidate.switchOf("enabled", true) && !dialect.hiddenBecause?.(candidate);
   const tags = isOffered ? [written.tags, isFields(written.metadata) ? written.metadata.tags : []].flatMap(tagsOf) : [];
-  const value: Template = {
+  return {
     name,
-    description: withUsage(description, written, dialect),
+    description: candidate.withUsage(description),
     argumentHint: textsOf(written["argument-hint"]).join(" ") || null,
     allowedTools: toolsOf(written["allowed-tools"]),
     model: textOrNull(written.model),
-    path: file.path,
-    scope,
+    path: candidate.file.path,
+    scope: candidate.source.scope,
     ...argumentStyle && { argumentStyle },
     ...argumentNames.length > 0 && { argumentNames },
     ...pluginRoot && { pluginRoot },
     ...alias && { alias },
     ...isOffered && { modelInvocable: true },
     ...tags.length > 0 && { tags },
-    ...isForModelOnly && { userInvocable: false },
+    ...offersTemplates && !candidate.switchOf("user-invocable", true) && { userInvocable: false },
   };
-  return { name, alias, value, findings };
 }
 
 export function argumentNamesOf(frontmatter: Fields): string[] {
   return textsOf(frontmatter.arguments).flatMap((names) => names.split(/\s+/));
-}
-
-function firstLine(input: ParseInput): string | Failure {
-  const whole = wholeOf(input);
-  if (whole instanceof Failure) return whole;
-  return firstCharacters(whole.body, DERIVED_DESCRIPTION_LENGTH).split("\n")[0].trimEnd();
 }

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
-import { parseFrontmatter, parseWithLibrary } from "../../lib/parse/frontmatter.ts";
-import { blockIn } from "../../lib/parse/frontmatter_block.ts";
+import { blockIn, parseFrontmatter, parseWithLibrary } from "../../lib/parse/frontmatter.ts";
 import { parseSimpleYaml } from "../../lib/parse/simple_yaml.ts";
 import { Failure } from "../../lib/util/diagnostic.ts";
 import { runs, textFrom } from "../support/property.ts";

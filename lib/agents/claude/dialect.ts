@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import type { Switches } from "../../load/profile.ts";
 import { type Candidate, type Dialect, isSkillFileName, SKILL_FILE } from "../../parse/dialect.ts";
 import { withSlashes } from "../../util/paths.ts";
-import { lacksName, pathName } from "../formats.ts";
+import { lacksName, pathName, type Placed } from "../formats.ts";
 import { filesSpec, type KindSpec, skillsSpec } from "../specs.ts";
 import { CLAUDE_GLOBS } from "./instructions.ts";
 
@@ -41,16 +41,16 @@ export function claudeSubagents(dialect: Dialect, switches?: Switches): KindSpec
 }
 
 /** What is typed after the slash. A folder with a `SKILL.md` is one command, named by the folder. */
-export function commandName({ root, file }: Pick<Candidate, "root" | "file">): string {
-  if (!isSkillFileName(basename(file.path))) return pathName({ root, file }, ":");
-  return withSlashes(file.dir.slice(root.length + 1)).replaceAll("/", ":") || basename(file.dir);
+export function commandName({ source, file }: Placed): string {
+  if (!isSkillFileName(basename(file.path))) return pathName({ source, file }, ":");
+  return withSlashes(file.dir.slice(source.path.length + 1)).replaceAll("/", ":") || basename(file.dir);
 }
 
-function lacksFolder({ file, root }: Candidate): string | undefined {
-  if (file.dir === root) return "Claude Code reads a skill only from a folder of its own. Move it into one.";
+function lacksFolder({ file, source }: Candidate): string | undefined {
+  if (file.dir === source.path) return "Claude Code reads a skill only from a folder of its own. Move it into one.";
 }
 
-function besideSkillFile({ file, reader }: Candidate): string | undefined {
+function besideSkillFile({ file, source: { reader } }: Candidate): string | undefined {
   if (isSkillFileName(basename(file.path)) || !reader.fs.exists(join(file.dir, SKILL_FILE))) return undefined;
   return `Its folder has a ${SKILL_FILE}, which is that folder's only command. Move it out.`;
 }

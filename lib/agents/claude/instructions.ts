@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { mainCheckoutOf } from "../../fs/git.ts";
 import type { GlobStyle, InstructionFormat, InstructionSpec, ProfileContext, RuleStyle } from "../../load/profile.ts";
 import { widenedGlob } from "../../match/glob.ts";
-import { bodyOffset } from "../../parse/frontmatter_block.ts";
+import { bodyOffset } from "../../parse/frontmatter.ts";
 import { withoutBlockComments } from "../../parse/markdown.ts";
 import { type Settings, Unclear } from "../../parse/settings.ts";
 import { GLOB_STEPS_A_FILE } from "../../util/limits.ts";

@@ -101,7 +101,7 @@ function overridden(applies: (value: unknown) => boolean): (settings: Settings[]
     if (settings.length === 0) return () => undefined;
     const entryFor = lastEntry(settings, OVERRIDES, (value) => value === "on");
     return (file, source) => {
-      const entry = entryFor(commandName({ root: source.path, file }));
+      const entry = entryFor(commandName({ source, file }));
       if (entry instanceof Unclear) return entry.reason;
       if (!entry || !applies(entry.value)) return undefined;
       return `"${OVERRIDES}" in ${entry.file.path} sets it to ${quote(String(entry.value))}. Set it to "on".`;

@@ -132,7 +132,9 @@ function withoutOldWrapper(value: unknown): unknown {
 }
 
 function packageRequests(value: unknown, file: Settings): PackageRequest[] | Unclear {
-  const items = file.list(value, ["packages"]);
+  const items = value instanceof Unclear
+    ? value
+    : file.restrictingList(["packages"], /^(?=[^]*packages)(?=[^]*source)/);
   return items instanceof Unclear ? items : items.flatMap((item) => {
     const fields = isFields(item) ? item : { source: item };
     const source = textOrNull(fields.source);

@@ -3,7 +3,7 @@
 import { basename, dirname } from "node:path";
 import type { FileSystem } from "../../fs/file_system.ts";
 import { isSkillFileName, SKILL_FILE } from "../../parse/dialect.ts";
-import { topLevelEntries } from "../../parse/repair_yaml.ts";
+import { topLevelEntries } from "../../parse/yaml.ts";
 import { withoutHiddenText } from "../../util/hidden_text.ts";
 import { MAX_NAME_LENGTH } from "../../util/limits.ts";
 import { quote } from "../../util/text.ts";

@@ -1,6 +1,6 @@
 /** Faults in a file's own text: its size, what is hidden in it, and what a template's arguments would break. */
 
-import { topLevelEntries } from "../../parse/repair_yaml.ts";
+import { topLevelEntries } from "../../parse/yaml.ts";
 import { hiddenRuns } from "../../util/hidden_text.ts";
 import { plural, quote } from "../../util/text.ts";
 import { codePoints, type Rule, type RuleFault, type Span } from "../document.ts";

@@ -1,6 +1,6 @@
 /** Values that loading took as their author meant them, though YAML does not. These rules mend them. */
 
-import { topLevelEntries } from "../../parse/repair_yaml.ts";
+import { topLevelEntries } from "../../parse/yaml.ts";
 import type { Code } from "../../util/codes.ts";
 import { causeOf } from "../../util/diagnostic.ts";
 import type { Document, Rule, RuleFault, TextEdit } from "../document.ts";
