@@ -33,17 +33,18 @@ export { LiveCatalog, type LiveHooks } from "./catalog/live_catalog.ts";
 export type { Subagent } from "./parse/subagent.ts";
 
 // The prompt
-export type { Section, SectionName } from "./prompt/build.ts";
-export { buildPrompt, type BuiltPrompt } from "./prompt/build.ts";
+export type { Section, SectionName } from "./prompt/sections.ts";
+export { buildPrompt } from "./prompt/build.ts";
+export { type BuiltPrompt } from "./prompt/sections.ts";
 export type { ContextFile, SkillSummary } from "./options/table.ts";
 export type { PromptOptions } from "./prompt/options.ts";
-export { type PromptSummary, summarizePrompt } from "./prompt/build.ts";
+export { type PromptSummary, summarizePrompt } from "./prompt/sections.ts";
 
 // What a model or a user asks for
 export { type SearchResult, searchSkills } from "./catalog/search.ts";
 export { Conversation, type ConversationOptions } from "./serve/conversation.ts";
 export type { InputSchema, Tool, ToolDefinition, ToolFile, ToolFormats, ToolResult } from "./serve/tool.ts";
-export { skillTools } from "./serve/tools.ts";
+export { skillTools } from "./serve/offer.ts";
 export { type ToolOptions } from "./serve/tool.ts";
 export { expandMessage, expandTemplate, type Expansion, type Invoked } from "./use/expand.ts";
 export type { SeenOptions } from "./use/marks.ts";

@@ -110,7 +110,7 @@ export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
     summary: "run a model's tool call, given as JSON or on stdin",
     args: [{ usage: "<TOOL>", completes: "names" }, { usage: "[ARGUMENTS]" }],
     examples: [`call load_skill '{"name": "deploy"}'`, "call --json -- search_skills - < arguments.json"],
-    load: async () => (await import("./commands/tools.ts")).runCall,
+    load: async () => (await import("./commands/call.ts")).run,
   }, {
     name: "mcp",
     summary: "serve skills and templates over MCP on stdio",

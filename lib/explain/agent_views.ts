@@ -10,7 +10,7 @@ import { nestedFolders } from "../load/project_files.ts";
 import { type FoundFile, isSkillFileName } from "../parse/dialect.ts";
 import { isVisible } from "../parse/skill.ts";
 import { buildPrompt } from "../prompt/build.ts";
-import { xmlForm } from "../prompt/listing.ts";
+import { xmlEntry } from "../prompt/listing.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import type { AgentName } from "../util/names.ts";
 import { isWithin, withSlashes } from "../util/paths.ts";
@@ -80,7 +80,6 @@ function promptOf(agent: AgentName, catalog: Catalog): AgentPrompt {
   const files = [systemPrompt ?? [], appendSystemPrompt ?? [], contextFiles].flat();
   const sections = buildPrompt(catalog).sections
     .filter(({ name }) => name !== "environment" && (name !== "base" || systemPrompt));
-  const { entry } = xmlForm(true);
   // The figure is the same wherever the project is checked out.
   const tokensOf = (text: string): number =>
     estimateTokens(text.replaceAll(catalog.store.layout.places.projectRoot, "."));
@@ -92,7 +91,7 @@ function promptOf(agent: AgentName, catalog: Catalog): AgentPrompt {
       ...skills.filter(isVisible).map((it) => ({
         path: it.path,
         realPath: it.path,
-        tokens: tokensOf(entry(it)),
+        tokens: tokensOf(xmlEntry(it)),
       })),
     ],
   };

@@ -3,8 +3,9 @@
 import type { Catalog } from "../load/catalog.ts";
 import { ofKind } from "../load/entry.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
-import { buildPrompt, type SectionName } from "../prompt/build.ts";
-import { xmlForm } from "../prompt/listing.ts";
+import { buildPrompt } from "../prompt/build.ts";
+import { xmlEntry } from "../prompt/listing.ts";
+import type { SectionName } from "../prompt/sections.ts";
 import { showSkill } from "../use/show.ts";
 import { type Report, SkillrootError, withSeverity } from "../util/diagnostic.ts";
 import type { Scope } from "../util/names.ts";
@@ -30,7 +31,7 @@ export interface Costs {
 
 export function measureCosts(catalog: Catalog, report: Report): Costs {
   const skills = new Map(catalog.skills.map((skill) => [skill.name, {
-    listed: isVisible(skill) ? estimateTokens(xmlForm(true).entry(skill)) : 0,
+    listed: isVisible(skill) ? estimateTokens(xmlEntry(skill)) : 0,
     loaded: skill.enabled ? loadedTokens(catalog, skill, report) : 0,
   }]));
   const active = ofKind(catalog.store.entries, "skill").filter(({ fate }) => fate === "active");

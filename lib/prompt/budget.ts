@@ -6,10 +6,11 @@
  * next group loses anything. Last, the bytes that remain go back to the descriptions. The list keeps its order.
  */
 
+import { type Diagnostic, diagnostic, SkillrootError, withSeverity } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
-import { byteLength, firstCharacters } from "../util/text.ts";
+import { byteLength, BYTES_PER_TOKEN, firstCharacters, plural } from "../util/text.ts";
 import { once } from "../util/values.ts";
-import type { BudgetLosses, ListedSkill, ListForm } from "./listing.ts";
+import type { ListedSkill, Listing } from "./listing.ts";
 
 const SHORTEST_DESCRIPTION = 80;
 /** The least that is kept of the part that says when to use a skill. */
@@ -32,144 +33,133 @@ const whenToUse = once(() =>
   )
 );
 
-export interface BudgetRequest {
-  /** In precedence order. */
-  skills: readonly ListedSkill[];
-  form: ListForm;
+/** A skill as it is listed so far. */
+interface BudgetItem {
+  whole: ListedSkill;
+  shown: ListedSkill;
   bytes: number;
-  pins: ReadonlySet<string>;
-  /** Names, most relevant first. */
-  relevant: readonly string[];
-  /** What the section takes beyond its headings and entries. */
-  wrapperBytes(losses: BudgetLosses): number;
+  /** That of its run, which costs its bytes for as long as any of its skills is listed. */
+  heading: { bytes: number; skills: number };
+  isOmitted?: boolean;
 }
 
-export interface BudgetFit {
-  listed: ListedSkill[];
-  omitted: ListedSkill[];
-  shortened: number;
-  bare: number;
-}
+/** `skills` are in precedence order, and `relevant` has the names of a query's matches, best first. */
+export function fitToBudget(
+  listing: Listing,
+  skills: readonly ListedSkill[],
+  budget: number,
+  pins: ReadonlySet<string>,
+  relevant: readonly string[],
+): { listed: ListedSkill[]; omitted: string[]; bare: number; finding: Diagnostic } {
+  const limit = budget * BYTES_PER_TOKEN;
+  const items = shortestItems(listing, skills, pins);
+  const leastWantedFirst = groupsToCut(listing, items, limit, pins, relevant);
 
-/** The fit, or else the least number of bytes that would hold the wrapper and the pins. */
-export function fitToBudget(request: BudgetRequest): BudgetFit | { neededBytes: number } {
-  const { skills, form, bytes, pins, relevant, wrapperBytes } = request;
-  const entries = skills.map((skill) =>
-    new ListEntry(form, skill, pins.has(skill.name) ? Infinity : SHORTEST_DESCRIPTION)
-  );
-  const headings = headingsOver(entries, form);
-  const unpinned = new Map(entries.filter(({ whole }) => !pins.has(whole.name)).map((it) => [it.whole.name, it]));
-  const matches = relevant.flatMap((name) => unpinned.get(name) ?? []);
-
-  // A best match that would not fit whole, were all the others gone, takes its chance with the close ones.
-  const bytesAlone = (entry: ListEntry): number => entry.lengthened(Infinity).bytes + headings.get(entry)!.bytes;
-  const certain = new Set(entries.filter(({ whole }) => pins.has(whole.name)));
-  let room = bytes - wrapperBytes({ omitted: skills.length, bare: 0 });
-  for (const entry of certain) room -= bytesAlone(entry);
-  for (const entry of matches.slice(0, BEST_MATCHES)) {
-    if (bytesAlone(entry) > room) continue;
-    room -= bytesAlone(entry);
-    certain.add(Object.assign(entry, entry.lengthened(Infinity)));
-  }
-  const isMatch = new Set(matches);
-  const leastWantedFirst = [
-    [...unpinned.values()].filter((entry) => !isMatch.has(entry)),
-    matches.slice(CLOSE_MATCHES),
-    matches.slice(0, CLOSE_MATCHES).filter((entry) => !certain.has(entry)),
-  ].map((group) => group.reverse());
-
-  const isKept = new Set(entries);
-  const losses = { omitted: 0, bare: 0 };
-  let used = totalBytes(entries) + totalBytes([...new Set(headings.values())]);
-  let neededBytes = Infinity;
-  const fits = (): boolean => (neededBytes = Math.min(neededBytes, used + wrapperBytes(losses))) <= bytes;
+  let [omitted, bare, needed] = [0, 0, Infinity];
+  let used = totalBytes(items) + totalBytes([...new Set(items.map(({ heading }) => heading))]);
+  const fits = (): boolean => (needed = Math.min(needed, used + byteLength(listing.write([], omitted, bare)))) <= limit;
   for (const group of leastWantedFirst) {
-    for (const entry of form.hasBareNames ? group : []) {
+    for (const item of listing.isCompact ? group : []) {
       if (fits()) break;
-      used -= entry.strip();
-      losses.bare++;
+      used += change(item, showing(listing, item.whole, undefined));
+      bare++;
     }
-    for (const entry of group) {
+    for (const item of group) {
       if (fits()) break;
-      const heading = headings.get(entry)!;
-      used -= entry.bytes + (--heading.skills === 0 ? heading.bytes : 0);
-      isKept.delete(entry);
-      losses.omitted++;
-      if (form.hasBareNames) losses.bare--;
+      used -= item.bytes + (--item.heading.skills === 0 ? item.heading.bytes : 0);
+      item.isOmitted = true;
+      omitted++;
+      if (listing.isCompact) bare--;
     }
   }
-  if (!fits()) return { neededBytes };
+  const { cwd } = listing.build.catalog.host;
+  if (!fits()) {
+    const cause = `A budget of ${plural(budget, "token")} cannot hold the wrapper${pins.size ? " and the pins" : ""}.`;
+    const hint = `Raise it to at least ${Math.ceil(needed / BYTES_PER_TOKEN)}.`;
+    throw new SkillrootError(1, diagnostic("over-budget", cwd, cause, hint));
+  }
 
-  const described = leastWantedFirst.flat().reverse()
-    .filter((entry) => isKept.has(entry) && entry.shown.description !== undefined);
-  lengthenEvenly(described, bytes - neededBytes);
+  const shortened = (): BudgetItem[] =>
+    leastWantedFirst.flat().filter(({ isOmitted, shown, whole }) => !isOmitted && shown.description && shown !== whole);
+  lengthenEvenly(listing, shortened().reverse(), limit - needed);
+  const cause = `To fit ${plural(budget, "token")}, the prompt shortens ${plural(shortened().length, "description")}` +
+    `${bare > 0 ? `, gives ${plural(bare, "bare name")}` : ""} and leaves out ${plural(omitted, "skill")}.`;
+  const finding = diagnostic("over-budget", cwd, cause, "Raise --budget, or steer it with --pin and --query.");
   return {
-    listed: entries.filter((entry) => isKept.has(entry)).map(({ shown }) => shown),
-    omitted: entries.filter((entry) => !isKept.has(entry)).map(({ whole }) => whole),
-    shortened: described.filter(({ shown, whole }) => shown !== whole).length,
-    bare: losses.bare,
+    listed: items.filter(({ isOmitted }) => !isOmitted).map(({ shown }) => shown),
+    omitted: items.filter(({ isOmitted }) => isOmitted).map(({ whole }) => whole.name),
+    bare,
+    finding: omitted + bare > 0 ? finding : withSeverity("info", finding),
   };
 }
 
-/** For each entry, the heading of its run, which costs its bytes for as long as any of its skills is listed. */
-function headingsOver(entries: ListEntry[], form: ListForm): Map<ListEntry, { bytes: number; skills: number }> {
+function shortestItems(listing: Listing, skills: readonly ListedSkill[], pins: ReadonlySet<string>): BudgetItem[] {
   let heading = { bytes: 0, skills: 0 };
-  return new Map(entries.map((entry, index) => {
-    const { folder } = entry.whole;
-    if (folder && folder !== entries[index - 1]?.whole.folder) {
-      heading = { bytes: byteLength(form.heading(folder)), skills: 0 };
-    }
+  return skills.map((whole, index) => {
+    if (whole.heading !== skills[index - 1]?.heading) heading = { bytes: byteLength(whole.heading!), skills: 0 };
     heading.skills++;
-    return [entry, heading];
-  }));
+    return { whole, heading, ...cutTo(listing, whole, pins.has(whole.name) ? Infinity : SHORTEST_DESCRIPTION) };
+  });
 }
 
-/** A skill with the description that it has been given so far. */
-class ListEntry {
-  shown: ListedSkill;
-  bytes: number;
+/** The groups, and the skills in each, in the order in which they lose. It makes the best matches whole. */
+function groupsToCut(
+  listing: Listing,
+  items: BudgetItem[],
+  limit: number,
+  pins: ReadonlySet<string>,
+  relevant: readonly string[],
+): BudgetItem[][] {
+  const others = new Map(items.filter(({ whole }) => !pins.has(whole.name)).map((item) => [item.whole.name, item]));
+  const matches = relevant.flatMap((name) => others.get(name) ?? []);
+  relevant.forEach((name) => others.delete(name));
 
-  constructor(readonly form: ListForm, readonly whole: ListedSkill, length: number) {
-    const description = shorten(whole.description!, length);
-    this.shown = description === whole.description ? whole : { ...whole, description };
-    this.bytes = byteLength(form.entry(this.shown));
-  }
-
-  lengthened(length: number): ListEntry {
-    return this.shown === this.whole ? this : new ListEntry(this.form, this.whole, length);
-  }
-
-  /** Leaves the bare name. Returns the bytes saved. */
-  strip(): number {
-    const before = this.bytes;
-    this.shown = { ...this.whole, description: undefined };
-    this.bytes = byteLength(this.form.entry(this.shown));
-    return before - this.bytes;
-  }
-}
-
-/** Gives each entry in turn a description of `length`, if the spare bytes allow. Returns what is still spare. */
-function lengthenInTurn(entries: ListEntry[], length: number, spare: number): number {
-  for (const entry of entries) {
-    const longer = entry.lengthened(length);
-    if (longer.bytes - entry.bytes > spare) continue;
-    spare -= longer.bytes - entry.bytes;
-    Object.assign(entry, longer);
-  }
-  return spare;
+  let room = limit - byteLength(listing.write([], items.length));
+  for (const { whole, bytes, heading } of items) if (pins.has(whole.name)) room -= bytes + heading.bytes;
+  // A best match that would not fit whole, were all the others gone, takes its chance with the close ones.
+  const close = matches.slice(0, CLOSE_MATCHES).filter((item, rank) => {
+    const entire = cutTo(listing, item.whole, Infinity);
+    if (rank >= BEST_MATCHES || entire.bytes + item.heading.bytes > room) return true;
+    room -= entire.bytes + item.heading.bytes;
+    change(item, entire);
+  });
+  return [[...others.values()], matches.slice(CLOSE_MATCHES), close].map((group) => group.reverse());
 }
 
 /** Gives every description the greatest length that all can have, and then completes those that still fit. */
-function lengthenEvenly(entries: ListEntry[], spare: number): void {
-  const limit = totalBytes(entries) + spare;
+function lengthenEvenly(listing: Listing, items: BudgetItem[], spare: number): void {
+  const limit = totalBytes(items) + spare;
   let fits = SHORTEST_DESCRIPTION;
-  let tooLong = entries.reduce((most, { whole }) => Math.max(most, whole.description!.length), fits) + 1;
+  let tooLong = items.reduce((most, { whole }) => Math.max(most, whole.description!.length), fits) + 1;
   while (tooLong - fits > 1) {
     const length = Math.floor((fits + tooLong) / 2);
-    if (totalBytes(entries.map((entry) => entry.lengthened(length))) <= limit) fits = length;
+    if (totalBytes(items.map(({ whole }) => cutTo(listing, whole, length))) <= limit) fits = length;
     else tooLong = length;
   }
-  lengthenInTurn(entries, Infinity, lengthenInTurn(entries, fits, spare));
+  for (const length of [fits, Infinity]) {
+    for (const item of items) {
+      const longer = cutTo(listing, item.whole, length);
+      if (longer.bytes - item.bytes <= spare) spare -= change(item, longer);
+    }
+  }
+}
+
+type Showing = Pick<BudgetItem, "shown" | "bytes">;
+
+function cutTo(listing: Listing, whole: ListedSkill, length: number): Showing {
+  return showing(listing, whole, shorten(whole.description!, length));
+}
+
+function showing(listing: Listing, whole: ListedSkill, description: string | undefined): Showing {
+  const shown = description === whole.description ? whole : { ...whole, description };
+  return { shown, bytes: byteLength(listing.entry(shown)) };
+}
+
+/** Returns the bytes that the change adds. */
+function change(item: BudgetItem, to: Showing): number {
+  const added = to.bytes - item.bytes;
+  Object.assign(item, to);
+  return added;
 }
 
 /** About `length` characters, of which the part that says when to use the skill gets up to two thirds. */

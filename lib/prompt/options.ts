@@ -61,14 +61,24 @@ export interface PromptOptions extends SeenOptions {
   mapPath?: string | readonly string[];
 }
 
+/** The options, checked. */
+export type PromptSettings = OptionsOf<typeof PROMPT_KEYS[number]> & SeenOptions;
+
 /** What each section is written from. */
 export interface PromptBuild {
   catalog: Catalog;
-  /** The options, checked. */
-  settings: OptionsOf<typeof PROMPT_KEYS[number]> & SeenOptions;
+  settings: PromptSettings;
+  bodies?: BodyReaders;
   subagent?: Subagent;
   /** The selected tools, each once. */
   tools: readonly string[];
   paths: PathMap;
   report: Report;
+}
+
+/** All that reads more than frontmatter. It is handed in, so that a plain prompt does not wait for that code to load. */
+export interface BodyReaders {
+  subagentBase(build: PromptBuild): string | undefined;
+  preloadedSkills(build: PromptBuild): Map<string, string>;
+  rankSkills(skills: readonly SkillSummary[], query: string, limit: number, catalog: Catalog): { name: string }[];
 }

@@ -2,32 +2,31 @@
 
 import { resolve } from "node:path";
 import { LiveCatalog } from "../catalog/live_catalog.ts";
-import { type Catalog, storeOf } from "../load/catalog.ts";
+import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import { checkOptions, checkParameter, pickOptions } from "../options/check.ts";
 import { CATALOG_KEYS, optionRow, type OptionsOf, PROMPT_KEYS } from "../options/table.ts";
 import { TEXT } from "../options/values.ts";
 import type { Subagent } from "../parse/subagent.ts";
 import { buildPrompt } from "../prompt/build.ts";
-import type { PromptOptions } from "../prompt/options.ts";
+import type { PromptOptions, PromptSettings } from "../prompt/options.ts";
+import type { BuiltPrompt } from "../prompt/sections.ts";
 import { contextFor, type FileContext } from "../use/context.ts";
 import { expandMessage, type Expansion } from "../use/expand.ts";
 import { MARK_KEYS, markedNames, type SeenOptions, withMarks } from "../use/marks.ts";
 import { showSkill } from "../use/show.ts";
 import { type Diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { estimateTokens } from "../util/text.ts";
-import { asList } from "../util/values.ts";
+import { catalogSource, LISTING_FOR_TOOLS, toolDefinitions } from "./offer.ts";
 import {
-  callTool,
   type CatalogSource,
-  catalogSource,
   TOOL_KEYS,
   type ToolFormats,
   type ToolOptions,
   type ToolResult,
   type ToolRow,
 } from "./tool.ts";
-import { LISTING_FOR_TOOLS, offeredTools, SERVED_LIMITS, toolDefinitions } from "./tools.ts";
+import { callTool, offeredTools, SERVED_LIMITS } from "./tools.ts";
 
 /** The options of `loadCatalog`, `buildPrompt` and `skillTools` together. */
 export interface ConversationOptions extends CatalogOptions, Omit<PromptOptions, "skills" | "mapPath">, ToolOptions {}
@@ -37,8 +36,7 @@ const LISTING_BUDGET = 2000;
 const RESTORED_TOKENS = 25_000;
 
 const CONVERSATION_KEYS = [...PROMPT_KEYS.filter((name) => name !== "givenSkills"), ...TOOL_KEYS];
-
-type ConversationKey = typeof CATALOG_KEYS[number] | typeof CONVERSATION_KEYS[number];
+const ALL_KEYS = [...CATALOG_KEYS, ...CONVERSATION_KEYS];
 
 /**
  * Keeps the marks of what a model has been sent, and follows the disk. `JSON.stringify` saves it, and the constructor
@@ -55,29 +53,27 @@ type ConversationKey = typeof CATALOG_KEYS[number] | typeof CONVERSATION_KEYS[nu
  * ```
  */
 export class Conversation {
-  #options: OptionsOf<ConversationKey>;
+  #options: OptionsOf<typeof ALL_KEYS[number]>;
   readonly #shared?: Catalog | LiveCatalog;
   readonly #source: CatalogSource;
 
   /** Many conversations can share a `catalog`, which then stands in for the options that say what to load. */
   constructor(options: ConversationOptions = {}, catalog?: Catalog | LiveCatalog) {
-    if (catalog !== undefined && !(catalog instanceof LiveCatalog)) storeOf(catalog);
-    const checked = checkOptions<ConversationKey>(
-      options,
-      catalog ? CONVERSATION_KEYS : [...CATALOG_KEYS, ...CONVERSATION_KEYS],
-    );
+    const checked = checkOptions(options, catalog ? CONVERSATION_KEYS : ALL_KEYS);
     this.#options = catalog ? checked : { ...checked, cwd: resolve(checked.cwd ?? ".") };
     this.#shared = catalog;
     const onLoad = ({ diagnostics }: Catalog): void => this.#log(diagnostics);
-    this.#source = catalogSource(catalog ?? new LiveCatalog(pickOptions(this.#options, CATALOG_KEYS), { onLoad }));
+    const own = (): LiveCatalog => new LiveCatalog(pickOptions(this.#options, CATALOG_KEYS), { onLoad });
+    this.#source = catalogSource(catalog === undefined ? own() : catalog);
   }
 
   /** The system prompt. It names the tools, and lists the skills within `budget`, by default 2,000 tokens. */
   prompt(more: PromptOptions = {}): string {
-    const catalog = this.#source.whole();
-    const own = pickOptions(this.#options, [...PROMPT_KEYS, ...MARK_KEYS]);
-    const options = conversationPrompt(catalog, { ...own, ...checkOptions(more, PROMPT_KEYS) });
-    const { prompt, diagnostics } = buildPrompt(catalog, options);
+    const options = {
+      ...pickOptions(this.#options, [...PROMPT_KEYS, ...MARK_KEYS]),
+      ...checkOptions(more, PROMPT_KEYS),
+    };
+    const { prompt, diagnostics } = conversationPrompt(this.#source.whole(), options);
     this.#log(diagnostics);
     return prompt;
   }
@@ -126,10 +122,7 @@ export class Conversation {
 
   /** The options and the marks, as a file for `--options` has them. What only a program can give is left out. */
   toJSON(): ConversationOptions {
-    return pickOptions(
-      this.#options,
-      [...CATALOG_KEYS, ...CONVERSATION_KEYS].filter((name) => optionRow(name).commands),
-    );
+    return pickOptions(this.#options, ALL_KEYS.filter((name) => optionRow(name).commands));
   }
 
   #tools(): ToolRow[] {
@@ -147,11 +140,11 @@ export class Conversation {
   }
 }
 
-/** The options of a prompt for a model that has the tools. `selectedTools` names the host's own, if it has any. */
-export function conversationPrompt(catalog: Catalog, options: PromptOptions): PromptOptions {
+/** The prompt for a model that has the tools. `selectedTools` names the host's own, if it has any. */
+export function conversationPrompt(catalog: Catalog, options: PromptSettings): BuiltPrompt {
   const tools = offeredTools(catalog.store.config.options, {});
   const snippets = tools.map(({ name, description }) => [name, description.split(".")[0]]);
-  return {
+  return buildPrompt(catalog, {
     ...LISTING_FOR_TOOLS,
     budget: LISTING_BUDGET,
     docs: false,
@@ -160,8 +153,8 @@ export function conversationPrompt(catalog: Catalog, options: PromptOptions): Pr
     skills: options.skills?.length ? options.skills : undefined,
     selectedTools: [...options.selectedTools ?? [], ...tools.map(({ name }) => name)],
     toolSnippets: { ...Object.fromEntries(snippets), ...options.toolSnippets },
-    preload: [...new Set([...asList(options.preload), ...skillsToRestore(catalog, options)])],
-  };
+    preload: [...new Set([...options.preload ?? [], ...skillsToRestore(catalog, options)])],
+  });
 }
 
 /** Those that were in use before a compaction and can still be had: the latest that fit, in their first order. */

@@ -24,9 +24,10 @@ import { didYouMean } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
 import { textsOf } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
+import { catalogSource, toolDefinitions } from "./offer.ts";
 import { listResources, skillsExtension } from "./skills_extension.ts";
-import { callTool, catalogSource, type ToolOptions, type ToolResult, unknownTool } from "./tool.ts";
-import { offeredTools, toolDefinitions, toolListing } from "./tools.ts";
+import type { ToolOptions, ToolResult } from "./tool.ts";
+import { callTool, offeredTools } from "./tools.ts";
 import { LineTransport } from "./transport.ts";
 
 /** What the server needs of the program that runs it. */
@@ -45,9 +46,11 @@ interface ClientLists {
 
 const INSTRUCTIONS = "This server holds skills: instructions written for particular kinds of task. Before you start " +
   "on a task that may have one, call search_skills, and then load_skill for a result that fits.";
-const ANNOTATIONS = { readOnlyHint: true, idempotentHint: true, openWorldHint: false };
-/** Claude Code otherwise shows its model a tool's name alone, and the listing would go unseen. */
-const ALWAYS_SHOWN = { "anthropic/alwaysLoad": true };
+const TOOL_NOTES = {
+  annotations: { readOnlyHint: true, idempotentHint: true, openWorldHint: false },
+  // Claude Code otherwise shows its model a tool's name alone, and the listing would go unseen.
+  _meta: { "anthropic/alwaysLoad": true },
+};
 
 const SHORTEST_REST_MS = 400;
 /** An idle server rests this many times as long as a check of the disk takes, which is 0.25% of a core. */
@@ -70,13 +73,16 @@ export async function serve(
     onLoad(catalog) {
       settings.onLoad(catalog);
       const earlier = lists;
-      const definitions = toolDefinitions(tools, "mcp", toolListing(catalog, settings));
       lists = {
-        tools: definitions.map((tool) => ({ ...tool, annotations: ANNOTATIONS, _meta: ALWAYS_SHOWN }) as McpTool),
+        tools: toolDefinitions(tools, "mcp", catalog, settings).map((tool) => ({ ...tool, ...TOOL_NOTES }) as McpTool),
         prompts: listPrompts(catalog),
         resources: listResources(catalog),
       };
-      if (server?.transport) announceChanges(server, earlier, lists);
+      // An edit that leaves a list as it was, such as one to a body, is no news.
+      for (const list of server?.transport ? ["tools", "prompts", "resources"] as const : []) {
+        if (isDeepStrictEqual(earlier[list], lists[list])) continue;
+        server!.notification({ method: `notifications/${list}/list_changed` });
+      }
     },
   });
   const currentLists = (): ClientLists => {
@@ -105,8 +111,8 @@ function createServer(settings: ServerSettings, live: LiveCatalog, lists: () => 
   let { compacted } = settings;
   const tools = offeredTools(settings.sources, settings);
   server.setRequestHandler("tools/call", async ({ params: { name, arguments: input } }) => {
-    if (!tools.some((tool) => tool.name === name)) throw invalidParams(unknownTool(tools, name));
     const result = await callTool(tools, name, input, catalogSource(live), { ...settings, compacted });
+    if (!tools.some((tool) => tool.name === name)) throw invalidParams(result.text);
     compacted = withMarks(compacted, result.delivered);
     return toCallResult(result);
   });
@@ -115,7 +121,7 @@ function createServer(settings: ServerSettings, live: LiveCatalog, lists: () => 
     const catalog = live.current();
     try {
       // A client that names the argument otherwise still gets it filled in.
-      const typed = { line: Object.values(given).join(" "), separate: [] };
+      const typed = { line: Object.values(given).join(" ") };
       const { text, delivered, diagnostics } = expandNamed(catalog, name, typed, { mapPath, compacted });
       compacted = withMarks(compacted, delivered);
       diagnostics.forEach(onDiagnostic);
@@ -160,15 +166,6 @@ function listPrompts({ templates, skills }: Catalog): Prompt[] {
       prompt(SKILL_PREFIX + skill.name, skill.description, textsOf(skill.frontmatter["argument-hint"]).join(" "))
     ),
   ];
-}
-
-/** An edit that leaves a list as it was, such as one to a body, is no news. */
-function announceChanges(server: Server, earlier: ClientLists, now: ClientLists): void {
-  for (const list of ["tools", "prompts", "resources"] as const) {
-    if (!isDeepStrictEqual(earlier[list], now[list])) {
-      server.notification({ method: `notifications/${list}/list_changed` });
-    }
-  }
 }
 
 /**

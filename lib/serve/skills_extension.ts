@@ -22,8 +22,7 @@ import { digestOf } from "../load/lock_file.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { blockOf, bodyOf, parseFrontmatter } from "../parse/frontmatter.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
-import { bundledBytes } from "../use/show.ts";
-import { diagnostic, Failure, failure, orReport, orThrow, type Report, SkillrootError } from "../util/diagnostic.ts";
+import { diagnostic, Failure, failure, orReport, orThrow, type Report } from "../util/diagnostic.ts";
 import { hiddenBytesRefusal, hiddenTextFinding } from "../util/hidden_text.ts";
 import { MAX_COMPATIBILITY_LENGTH, MAX_DESCRIPTION_LENGTH } from "../util/limits.ts";
 import { inertText } from "../util/markup.ts";
@@ -109,16 +108,9 @@ function withNothingHidden(text: string, path: string): string | Failure {
   return hiddenTextFinding(path, text) ? failure("hidden-text", path, cause, "Delete them.") : text;
 }
 
-async function bytesOf(catalog: Catalog, skill: Skill, file: string): Promise<Uint8Array | undefined> {
-  if (file === SKILL_FILE) {
-    return orThrow(await publishedManifest(skill, orThrow(catalog.store.bytes(skill.path)))).bytes;
-  }
-  try {
-    return bundledBytes(catalog, skill, file);
-  } catch (error) {
-    if (error instanceof SkillrootError && error.diagnostic.code === "not-bundled") return undefined;
-    throw error;
-  }
+async function bytesOf({ store }: Catalog, skill: Skill, file: string): Promise<Uint8Array | undefined> {
+  if (file !== SKILL_FILE) return orThrow(store.bundledBytes(skill.path, file));
+  return orThrow(await publishedManifest(skill, orThrow(store.bytes(skill.path)))).bytes;
 }
 
 /** A skill's list of files is complete, or says that it is no list. */

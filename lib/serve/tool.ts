@@ -1,17 +1,13 @@
-/** What a tool is, apart from any protocol: how it is defined, written for each vendor, and called. */
+/** What a tool is, apart from any protocol: how it is defined, what it is given, and what it answers. */
 
-import { Buffer } from "node:buffer";
 import { lookup } from "mrmime";
-import { LiveCatalog } from "../catalog/live_catalog.ts";
-import { type SearchResult, searchSkills } from "../catalog/search.ts";
-import { type Catalog, storeOf } from "../load/catalog.ts";
+import type { SearchResult } from "../catalog/search.ts";
+import type { Catalog } from "../load/catalog.ts";
 import { type ObjectMember, objectOf } from "../options/values.ts";
 import { REQUEST_KEYS, type RequestOptions } from "../use/request.ts";
-import { type Diagnostic, SkillrootError, usageError } from "../util/diagnostic.ts";
-import { inertText } from "../util/markup.ts";
-import { didYouMean } from "../util/suggest.ts";
-import { BYTES_PER_TOKEN, orList, quote } from "../util/text.ts";
-import { type Fields, isFields } from "../util/values.ts";
+import { type Diagnostic, usageError } from "../util/diagnostic.ts";
+import { quote } from "../util/text.ts";
+import type { Fields } from "../util/values.ts";
 
 /** A JSON Schema for a tool's arguments, which are always an object. */
 export type InputSchema = {
@@ -73,19 +69,6 @@ export interface ToolFormats {
   anthropic: { name: string; description: string; input_schema: InputSchema };
 }
 
-export const TOOL_FORMATS: { [Format in keyof ToolFormats]: (tool: ToolDefinition) => ToolFormats[Format] } = {
-  mcp: (tool) => tool,
-  openai: ({ inputSchema: parameters, ...tool }) => ({ type: "function", function: { ...tool, parameters } }),
-  anthropic: ({ inputSchema: input_schema, ...tool }) => ({ ...tool, input_schema }),
-};
-
-type ToolParameters = Record<string, ObjectMember>;
-
-type ToolInput<Stated extends ToolParameters> = {
-  [Key in keyof Stated]: Stated[Key]["isRequired"] extends true ? NonNullable<Stated[Key]["value"]["type"]>
-    : Stated[Key]["value"]["type"];
-};
-
 /** How the tools answer. Each key but the last is the flag of `skillroot mcp` with the same name. */
 export interface ToolOptions extends RequestOptions {
   /** Lists the skills in the description of `load_skill`, in at most this many tokens. */
@@ -105,22 +88,7 @@ export interface CatalogSource {
   whole(): Catalog;
   forFiles(): Catalog;
   forSkill(name: string): Catalog;
-  search: (query: string, limit?: number) => { catalog: Catalog; results: SearchResult[] };
-}
-
-export function catalogSource(source: Catalog | LiveCatalog): CatalogSource {
-  if (!(source instanceof LiveCatalog)) storeOf(source);
-  const fixed = (): Catalog => source as Catalog;
-  const live = source instanceof LiveCatalog ? source : { current: fixed, recent: fixed, forSkill: fixed };
-  return {
-    whole: () => live.current(),
-    forFiles: () => live.recent(),
-    forSkill: (name) => live.forSkill(name),
-    search(query, limit) {
-      const catalog = live.recent();
-      return { catalog, results: searchSkills(catalog, query, limit) };
-    },
-  };
+  search(query: string, limit?: number): Promise<{ catalog: Catalog; results: SearchResult[] }>;
 }
 
 type ToolAnswer = Pick<ToolResult, "text"> & Partial<ToolResult> & { diagnostics?: Diagnostic[] };
@@ -129,11 +97,17 @@ export interface ToolRow extends ToolDefinition {
   answer(input: Fields, source: CatalogSource, options: ToolOptions): ToolAnswer | Promise<ToolAnswer>;
 }
 
-export function toolRow<const Stated extends ToolParameters>(
+type ToolInput<Stated extends Record<string, ObjectMember>> = {
+  [Key in keyof Stated]: Stated[Key]["isRequired"] extends true ? NonNullable<Stated[Key]["value"]["type"]>
+    : Stated[Key]["value"]["type"];
+};
+
+/** The schema, the check of a call's arguments and their types all follow from `parameters`. */
+export function toolRow<const Stated extends Record<string, ObjectMember>>(
   name: string,
   description: string,
   parameters: Stated,
-  answer: (input: ToolInput<Stated>, source: CatalogSource, options: ToolOptions) => ToolAnswer,
+  answer: (input: ToolInput<Stated>, source: CatalogSource, options: ToolOptions) => ReturnType<ToolRow["answer"]>,
 ): ToolRow {
   const stated = Object.entries(parameters);
   // It has no `anyOf` for a `null`, since some vendors refuse one.
@@ -143,66 +117,15 @@ export function toolRow<const Stated extends ToolParameters>(
     name,
     description,
     inputSchema: { type: "object", properties: Object.fromEntries(properties), required },
-    answer: (input, ...rest) => answer(checkedInput(name, parameters, input), ...rest),
+    answer(given, source, options) {
+      const input = Object.fromEntries(stated.map(([key, parameter]) => [key, asMeant(given[key], parameter)]));
+      const fault = objectOf(parameters, "open").faultIn(input);
+      if (!fault) return answer(input as ToolInput<Stated>, source, options);
+      const must = input[fault.where[0]] === undefined ? "must be given, as" : "must be";
+      const cause = `The argument ${quote(fault.where.join("."))} ${must} ${fault.expected}.`;
+      throw usageError(name, cause, `Call ${name} again.`);
+    },
   };
-}
-
-export function unknownTool(tools: ToolRow[], name: string): string {
-  const names = tools.map((tool) => tool.name);
-  return `No tool is named ${quote(name)}. ${didYouMean(name, names) ?? `Call ${orList(names)}.`}`;
-}
-
-/** A refusal becomes a result that the model can read and act on. Any other error is a bug, and is thrown. */
-export async function callTool(
-  tools: ToolRow[],
-  name: string,
-  input: unknown,
-  source: CatalogSource,
-  options: ToolOptions,
-): Promise<ToolResult> {
-  const refusal = (message: string): ToolResult => {
-    // A list of headings can be longer than a page.
-    const bytes = Buffer.from(inertText(message));
-    const room = (options.maxTokens ?? Infinity) * BYTES_PER_TOKEN - 1;
-    const text = bytes.length <= room ? bytes.toString() : `${bytes.toString("utf8", 0, room - 6)}…`;
-    return { text, isError: true, delivered: [] };
-  };
-  const tool = tools.find((tool) => tool.name === name);
-  if (!tool) return refusal(unknownTool(tools, name));
-  try {
-    const { text, diagnostics = [], ...rest } = await tool.answer(inputFields(name, input), source, options);
-    for (const finding of diagnostics) options.onDiagnostic?.(finding);
-    // A vendor's API refuses a whole request for one lone surrogate.
-    return { text: text.toWellFormed(), isError: false, delivered: [], ...rest };
-  } catch (error) {
-    if (error instanceof SkillrootError) return refusal(error.message);
-    throw error;
-  }
-}
-
-/** The object that a model gave, or that its JSON stands for. Some clients send no text at all for an empty one. */
-function inputFields(tool: string, input: unknown): Fields {
-  const given = typeof input === "string" ? parsedOrText(input.trim() || "{}") : input ?? {};
-  if (isFields(given)) return given;
-  throw usageError(tool, "The arguments are not a JSON object.", `Call ${tool} again.`);
-}
-
-function checkedInput<Stated extends ToolParameters>(
-  tool: string,
-  parameters: Stated,
-  given: Fields,
-): ToolInput<Stated> {
-  const input = Object.fromEntries(
-    Object.entries(parameters).map(([key, stated]) => [key, asMeant(given[key], stated)]),
-  );
-  const fault = objectOf(parameters, "open").faultIn(input);
-  if (!fault) return input as ToolInput<Stated>;
-  const must = input[fault.where[0]] === undefined ? "must be given, as" : "must be";
-  throw usageError(
-    tool,
-    `The argument ${quote(fault.where.join("."))} ${must} ${fault.expected}.`,
-    `Call ${tool} again.`,
-  );
 }
 
 function asMeant(given: unknown, { value, isRequired }: ObjectMember): unknown {
@@ -214,7 +137,7 @@ function asMeant(given: unknown, { value, isRequired }: ObjectMember): unknown {
   return Array.isArray(list) ? list : value.fromText(given);
 }
 
-function parsedOrText(json: string): unknown {
+export function parsedOrText(json: string): unknown {
   try {
     return JSON.parse(json);
   } catch {

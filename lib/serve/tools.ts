@@ -1,45 +1,40 @@
 /** The tools by which a model finds and loads skills. The library, the MCP server and `call` all run these. */
 
+import { Buffer } from "node:buffer";
 import { join, posix } from "node:path";
-import type { LiveCatalog } from "../catalog/live_catalog.ts";
-import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import { checkOptions, optionsType, pickOptions } from "../options/check.ts";
 import { namesAPath, PROMPT_KEYS } from "../options/table.ts";
 import { countFrom, TEXT, TEXTS } from "../options/values.ts";
-import { buildPrompt, summarizePrompt } from "../prompt/build.ts";
 import { contextFor } from "../use/context.ts";
-import { withMarks, writeMark } from "../use/marks.ts";
+import { writeMark } from "../use/marks.ts";
 import { pageText } from "../use/pages.ts";
-import { REQUEST_KEYS, skillHolding } from "../use/request.ts";
+import { REQUEST_KEYS } from "../use/request.ts";
 import { openBundledFile, type ShowOptions, showSkill } from "../use/show.ts";
-import { causeOf, diagnostic, SkillrootError } from "../util/diagnostic.ts";
+import { diagnostic, SkillrootError, usageError } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
 import { MAX_BUNDLED_FILE_BYTES, MAX_FILE_BYTES } from "../util/limits.ts";
 import { inertPath, inertText } from "../util/markup.ts";
 import { keepsScope } from "../util/names.ts";
 import { PathMap } from "../util/path_map.ts";
 import { jsonLine } from "../util/print_json.ts";
-import { byteLength, BYTES_PER_TOKEN, grouped } from "../util/text.ts";
+import { didYouMean } from "../util/suggest.ts";
+import { byteLength, BYTES_PER_TOKEN, grouped, orList, quote } from "../util/text.ts";
+import { isFields } from "../util/values.ts";
 import {
-  callTool,
-  catalogSource,
+  type CatalogSource,
   type InputSchema,
   mimeTypeOf,
+  parsedOrText,
   skillUri,
-  type Tool,
-  TOOL_FORMATS,
-  TOOL_KEYS,
-  type ToolFormats,
   type ToolOptions,
+  type ToolResult,
   type ToolRow,
   toolRow,
 } from "./tool.ts";
 
 /** The most that every measured client passes on whole: Claude Code cuts a description at 4,096 characters. */
 export const SERVED_LIMITS = { budget: 1000, maxTokens: 2500 };
-
-export const LISTING_FOR_TOOLS = { listing: "compact", loadTool: "load_skill", searchTool: "search_skills" } as const;
 
 const PAGE = { value: countFrom(1), help: "Which page of a long text to give. The default is 1." };
 const SECTION = { value: TEXT, help: "A heading, to get only that section." };
@@ -62,8 +57,8 @@ const SEARCH_SKILLS = toolRow(
     },
     limit: { value: countFrom(1), help: "The most results to give. The default is 10." },
   },
-  ({ query, limit }, source, { mapPath, maxTokens = Infinity }) => {
-    const { catalog, results } = source.search(query, limit);
+  async ({ query, limit }, source, { mapPath, maxTokens = Infinity }) => {
+    const { catalog, results } = await source.search(query, limit);
     const paths = new PathMap(catalog.host, mapPath);
     const found = results.map((result) => (
       { ...result, description: inertText(result.description), path: withoutHiddenText(paths.apply(result.path)) }
@@ -88,7 +83,7 @@ const LOAD_SKILL = toolRow(
   ({ name, ...part }, source, options) => {
     const request = modelRequest("load_skill", options, part.arguments && "the same arguments and ");
     const { skill, text, diagnostics } = showSkill(source.forSkill(name), name, { ...request, ...part });
-    return { text, diagnostics, delivered: [writeMark({ kind: "loaded", subject: skill.name })] };
+    return { text, diagnostics, delivered: [writeMark("loaded", skill.name)] };
   },
 );
 
@@ -107,8 +102,7 @@ const READ_SKILL_FILE = toolRow(
     // Without pages, the whole file goes into one message.
     const limit = maxTokens === Infinity ? MAX_FILE_BYTES : MAX_BUNDLED_FILE_BYTES;
     const request = { ...modelRequest("read_skill_file", options), ...part };
-    const holder = name ?? skillHolding(catalog, path, request);
-    const { skill, file, shown, diagnostics } = openBundledFile(catalog, holder, path, request, limit);
+    const { skill, file, shown, diagnostics } = openBundledFile(catalog, name, path, request, limit);
     if ("text" in shown) return { text: shown.text, diagnostics };
 
     const [{ bytes }, location, mimeType] = [shown, join(skill.dir, file), mimeTypeOf(file, false)];
@@ -154,6 +148,10 @@ const BUILD_PROMPT: ToolRow = {
   description: "Build the system prompt for a set of tools. It is meant for the host, when its tools change.",
   inputSchema: optionsType(PATHLESS_KEYS).schema as InputSchema,
   async answer(input, source, { mapPath }) {
+    const [{ buildPrompt }, { summarizePrompt }] = [
+      await import("../prompt/build.ts"),
+      await import("../prompt/sections.ts"),
+    ];
     const catalog = source.whole();
     const built = buildPrompt(catalog, { ...checkOptions(input, PATHLESS_KEYS), mapPath });
     const diagnostics = [...catalog.diagnostics, ...built.diagnostics];
@@ -173,59 +171,32 @@ export function offeredTools(sources: Pick<CatalogOptions, "scope">, { forModel 
   ];
 }
 
-/** The skills, for the description of `load_skill`: that is the one place which every client shows to its model. */
-export function toolListing(catalog: Catalog, { budget, onDiagnostic }: ToolOptions): string | undefined {
-  if (!budget) return undefined;
-  const { prompt, diagnostics } = buildPrompt(catalog, { only: "skills", ...LISTING_FOR_TOOLS, budget });
-  const hint = "The model finds the rest with search_skills. Raise --budget to list more.";
-  for (const finding of diagnostics) {
-    onDiagnostic?.(
-      finding.code === "over-budget" ? { ...finding, hint, message: `${causeOf(finding)} ${hint}` } : finding,
-    );
-  }
-  return prompt;
-}
-
-export function toolDefinitions<Format extends keyof ToolFormats>(
+/** A refusal becomes a result that the model can read and act on. Any other error is a bug, and is thrown. */
+export async function callTool(
   tools: ToolRow[],
-  format: Format,
-  listing?: string,
-): ToolFormats[Format][] {
-  return tools.map(({ name, description, inputSchema }) =>
-    TOOL_FORMATS[format]({ name, description: (name === LOAD_SKILL.name && listing) || description, inputSchema })
-  );
-}
-
-/**
- * `search_skills`, `load_skill` and `read_skill_file`, each with its JSON Schema and its handler. They know only the
- * skills that are visible to a model. `file_context` follows, unless `scope` leaves out every instruction file.
- *
- * The handlers of a {@link LiveCatalog} follow the disk. The listing that `budget` asks for is as of this call, so
- * call it again for each turn.
- *
- * ```ts
- * import assert from "node:assert/strict";
- * import { loadCatalog } from "../mod.ts";
- *
- * const tools = skillTools(loadCatalog({ cwd: "examples/project", env: {} }), { budget: 500, maxTokens: 2500 });
- * const loadSkill = tools.find(({ name }) => name === "load_skill")!;
- * assert.match(loadSkill.description, /release-notes/);
- * assert.match((await loadSkill.call({ name: "release-notes" })).text, /references\/headings.md/);
- * ```
- */
-export function skillTools(catalog: Catalog | LiveCatalog, options: ToolOptions = {}): Tool[] {
-  const checked = checkOptions(options, TOOL_KEYS);
-  const source = catalogSource(catalog);
-  const first = source.forFiles();
-  const tools = offeredTools(first.store.config.options, checked);
-  // A skill that one of these tools has announced can be loaded with another.
-  let { compacted } = checked;
-  return toolDefinitions(tools, "mcp", toolListing(first, checked)).map((definition) => ({
-    ...definition,
-    async call(input) {
-      const result = await callTool(tools, definition.name, input, source, { ...checked, compacted });
-      compacted = withMarks(compacted, result.delivered);
-      return result;
-    },
-  }));
+  name: string,
+  input: unknown,
+  source: CatalogSource,
+  options: ToolOptions,
+): Promise<ToolResult> {
+  try {
+    const [names, tool] = [tools.map((tool) => tool.name), tools.find((tool) => tool.name === name)];
+    if (!tool) {
+      throw usageError(name, `No tool is named ${quote(name)}.`, didYouMean(name, names) ?? `Call ${orList(names)}.`);
+    }
+    // Some clients send no text at all for an empty object.
+    const given = typeof input === "string" ? parsedOrText(input.trim() || "{}") : input ?? {};
+    if (!isFields(given)) throw usageError(name, "The arguments are not a JSON object.", `Call ${name} again.`);
+    const { text, diagnostics = [], ...rest } = await tool.answer(given, source, options);
+    for (const finding of diagnostics) options.onDiagnostic?.(finding);
+    // A vendor's API refuses a whole request for one lone surrogate.
+    return { text: text.toWellFormed(), isError: false, delivered: [], ...rest };
+  } catch (error) {
+    if (!(error instanceof SkillrootError)) throw error;
+    // A list of headings can be longer than a page.
+    const bytes = Buffer.from(inertText(error.message));
+    const room = (options.maxTokens ?? Infinity) * BYTES_PER_TOKEN - 1;
+    const text = bytes.length <= room ? bytes.toString() : `${bytes.toString("utf8", 0, room - 6)}…`;
+    return { text, isError: true, delivered: [] };
+  }
 }

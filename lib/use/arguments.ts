@@ -4,7 +4,13 @@ import type { ArgumentStyle } from "../parse/dialect.ts";
 import { MAX_ARGUMENT_NAMES } from "../util/limits.ts";
 import { withLf } from "../util/text.ts";
 
-export interface Arguments {
+/** What follows `/NAME`, and arguments that a shell or a caller has split already. */
+export interface TypedArguments {
+  line: string;
+  separate?: readonly string[];
+}
+
+interface Arguments {
   words: string[];
   /** With its quotes, spaces and line breaks. */
   typed: string;
@@ -24,8 +30,7 @@ export function splitArguments(line: string, escapesSpaces: boolean = false): st
   });
 }
 
-/** `line` is what follows `/NAME`, and `separate` are arguments that a shell or a caller has split already. */
-export function argumentsOf(line: string, separate: readonly string[], escapesSpaces?: boolean): Arguments {
+export function argumentsOf({ line, separate = [] }: TypedArguments, escapesSpaces?: boolean): Arguments {
   const text = withLf(line);
   // Pasted lines keep their indentation, the first one's too.
   const typed = text.trim().includes("\n") ? text.replace(/^(?:[ \t]*\n|\s)/, "") : text.trim();
@@ -40,14 +45,15 @@ export function argumentsOf(line: string, separate: readonly string[], escapesSp
 export type PlaceholderParts = Record<string, string | undefined>;
 
 /** One agent's placeholders. What it would run or read in is left as text. */
-export interface ArgumentSyntax {
+interface ArgumentSyntax {
   /** `names` are those that the file gives to its arguments. */
   pattern(names: readonly string[]): string;
-  /** `highest` is the highest bare number in the file. `undefined` leaves the placeholder as written. */
+  /** `highest` gives the highest bare number in the file. `undefined` leaves the placeholder as written. */
   valueOf(
     parts: PlaceholderParts,
     args: Arguments,
-    file: { names: readonly string[]; highest: number },
+    names: readonly string[],
+    highest: () => number,
   ): string | undefined;
   /** What follows a text that had no place for its arguments. */
   appended(args: Arguments, name: string): string;
@@ -92,7 +98,7 @@ export const ARGUMENT_SYNTAXES: Record<"pi" | "skill" | ArgumentStyle, ArgumentS
       const named = usable.sort((a, b) => b.length - a.length).join("|") || "(?!)";
       return String.raw`${DOLLAR}(?:${INDEXED}|(?=\d+\b)${NUMBER}|(?<name>${named})\b)`;
     },
-    valueOf({ number, index = number, name }, { words, typed }, { names }) {
+    valueOf({ number, index = number, name }, { words, typed }, names) {
       if (name) return words[names.indexOf(name)] ?? "";
       return index ? words[Number(index)] : typed;
     },
@@ -108,9 +114,10 @@ export const ARGUMENT_SYNTAXES: Record<"pi" | "skill" | ArgumentStyle, ArgumentS
 
   opencode: {
     pattern: () => String.raw`\$(?:ARGUMENTS|${NUMBER})`,
-    valueOf({ number }, { words, typed }, { highest }) {
+    valueOf({ number }, { words, typed }, _, highest) {
       if (!number) return typed;
-      return Number(number) === highest ? words.slice(highest - 1).join(" ") : words[Number(number) - 1] ?? "";
+      const place = Number(number);
+      return place === highest() ? words.slice(place - 1).join(" ") : words[place - 1] ?? "";
     },
     appended: ({ typed }) => typed,
   },

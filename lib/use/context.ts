@@ -57,7 +57,7 @@ export function contextFor(catalog: Catalog, paths: readonly string[], options: 
   const store = storeOf(catalog);
   const { config: { host }, layout: { places } } = store;
   const map = new PathMap(host, options.mapPath);
-  const files = touchedPaths(host, places.projectRoot, paths, options.mapPath);
+  const files = touchedPaths(host, places.projectRoot, paths, map);
   const diagnostics: Diagnostic[] = [];
   const report: Report = (finding) => diagnostics.push(finding);
 
@@ -98,18 +98,12 @@ function rulesFor(files: string[], entries: InstructionEntry[], report: Report):
 }
 
 /** Each path as the catalog spells it. One that lies under a mapping's guest folder is taken for the guest's. */
-function touchedPaths(
-  host: Host,
-  projectRoot: string,
-  typed: readonly string[],
-  mappings: readonly string[] = [],
-): string[] {
+function touchedPaths(host: Host, projectRoot: string, typed: readonly string[], paths: PathMap): string[] {
   if (typed.includes("")) throw usageError(host.cwd, "A path is blank.", "Give the path of a file.");
   if (typed.some(({ length }) => length > MAX_PATH_LENGTH)) {
     const cause = `A path is longer than the limit of ${grouped(MAX_PATH_LENGTH)} characters.`;
     throw usageError(host.cwd, cause, "Give the path of a file.");
   }
-  const paths = new PathMap(host, mappings);
   const realRoot = DISK.canonical(projectRoot);
   return typed.map((given) => {
     const path = paths.toHost(given) ?? resolveTyped(host, given);

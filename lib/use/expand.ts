@@ -6,18 +6,17 @@ import { checkOptions, checkParameter } from "../options/check.ts";
 import { TEXT, TEXTS } from "../options/values.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
 import type { Template } from "../parse/template.ts";
-import { type Diagnostic, diagnostic, type Report, SkillrootError, withSeverity } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, SkillrootError, withSeverity } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
 import { inertText } from "../util/markup.ts";
-import { PathMap } from "../util/path_map.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
 import { booleanOf, memoized, textOrNull } from "../util/values.ts";
+import type { TypedArguments } from "./arguments.ts";
 import { writeMark } from "./marks.ts";
-import { codeRanges, inRanges } from "./placeholders.ts";
-import { listBundledFiles, loadBody, REQUEST_KEYS, requestedSkill, type RequestOptions } from "./request.ts";
-import { fillBody, paragraphs, skillElement, type TypedArguments } from "./show.ts";
-import { withAnnounced } from "./waiting.ts";
+import { fillBody, inCodeOf } from "./placeholders.ts";
+import { loadBody, REQUEST_KEYS, type RequestOptions, SkillRequest } from "./request.ts";
+import { paragraphs, skillElement } from "./show.ts";
 
 export const SKILL_PREFIX = "skill:";
 
@@ -84,14 +83,14 @@ export function invokedName(command: string): string {
 
 /** For a caller that has the name apart from its arguments, as it must if the name holds a space. */
 export function expandNamed(catalog: Catalog, name: string, typed: TypedArguments, options: RequestOptions): Expansion {
-  catalog = withAnnounced(catalog, [invokedName(name)], options);
-  const { templates, skills, host } = catalog;
+  const request = new SkillRequest(catalog, [invokedName(name)], options);
+  const { templates, skills, host } = request.catalog;
   const offered = skills.filter((skill) => !options.forModel || isVisible(skill));
   const named = name.startsWith(SKILL_PREFIX)
-    ? requestedSkill(catalog, name.slice(SKILL_PREFIX.length), options)
+    ? request.skill(name.slice(SKILL_PREFIX.length))
     : findByName([...templates, ...offered], name, "template or skill", host.cwd);
   if (!options.forModel && !isUserInvocable(named)) throw new SkillrootError(1, notForUsers(named));
-  return expandAll(catalog, [named], [], typed, options);
+  return expandAll(request, [named], [], typed);
 }
 
 export function isUserInvocable(item: Skill | Template): boolean {
@@ -129,23 +128,9 @@ const MOST_NEAR_MISSES = 5;
  * ```
  */
 export function expandMessage(catalog: Catalog, message: string, options: RequestOptions = {}): Expansion {
-  options = checkOptions(options, REQUEST_KEYS);
   checkParameter("message", message, TEXT);
-  catalog = withAnnounced(catalog, namesInMessage(message), options);
-  const invocables = [...catalog.templates, ...catalog.skills];
-  const warnings: Diagnostic[] = [];
-  let misses = 0;
-  const find = memoized((word): Invocable | undefined => {
-    const name = word.slice(1);
-    const found = name.startsWith(SKILL_PREFIX)
-      ? itemNamed(catalog.skills, name.slice(SKILL_PREFIX.length))
-      : itemNamed(invocables, name);
-    if (found && isUserInvocable(found)) return found;
-    const mayBeMeant = MAY_BE_A_NAME.test(word) && misses++ < MOST_NEAR_MISSES;
-    const warning = found ? notForUsers(found) : mayBeMeant && nearMiss(catalog, word);
-    if (warning) warnings.push(withSeverity("warning", warning));
-  });
-
+  const request = new SkillRequest(catalog, namesInMessage(message), checkOptions(options, REQUEST_KEYS));
+  const find = invocableFinder(request);
   const commands = new Set<Invocable>();
   let end = 0;
   for (const [written, name] of message.matchAll(LEADING_COMMAND)) {
@@ -157,9 +142,8 @@ export function expandMessage(catalog: Catalog, message: string, options: Reques
   const line = message.slice(end);
   const mentioned = new Set(mentionsIn(line).flatMap((name) => find(`$${name}`) ?? []));
   const others = [...mentioned].filter((item) => !commands.has(item));
-  const expansion = expandAll(catalog, [...commands], others, { line, separate: [] }, options);
-  const text = commands.size > 0 ? expansion.text : paragraphs(expansion.text, message);
-  return { ...expansion, text, diagnostics: [...warnings, ...expansion.diagnostics] };
+  const expansion = expandAll(request, [...commands], others, { line });
+  return commands.size > 0 ? expansion : { ...expansion, text: paragraphs(expansion.text, message) };
 }
 
 /** Every name that a message could invoke. */
@@ -169,45 +153,57 @@ export function namesInMessage(message: string): string[] {
 }
 
 function mentionsIn(text: string): string[] {
-  let isInCode;
+  const isInCode = inCodeOf(text);
   const names = new Set<string>();
-  for (const { 1: name, 2: after, index } of text.matchAll(MENTION)) {
-    if (!after && !(isInCode ??= inRanges(codeRanges(text)))(index)) names.add(name);
-  }
+  for (const { 1: name, 2: after, index } of text.matchAll(MENTION)) if (!after && !isInCode(index)) names.add(name);
   return [...names];
 }
 
-function nearMiss({ templates, skills, host }: Catalog, word: string): Diagnostic | undefined {
-  const hint = didYouMean(word.slice(1), [...templates, ...skills].filter(isUserInvocable).map(({ name }) => name));
-  const cause = `${quote(word)} names no template or skill, so it is left as it was typed.`;
-  return hint === undefined ? undefined : diagnostic("unknown-name", host.cwd, cause, hint);
+/** Finds what a `/name` or `$name` invokes. It warns once of each that was probably meant to invoke something. */
+function invocableFinder({ catalog, report }: SkillRequest): (word: string) => Invocable | undefined {
+  const all = [...catalog.templates, ...catalog.skills];
+  let misses = 0;
+  return memoized((word) => {
+    const name = word.slice(1);
+    const found = name.startsWith(SKILL_PREFIX)
+      ? itemNamed(catalog.skills, name.slice(SKILL_PREFIX.length))
+      : itemNamed(all, name);
+    if (found && isUserInvocable(found)) return found;
+    const mayBeMeant = MAY_BE_A_NAME.test(word) && misses++ < MOST_NEAR_MISSES;
+    const hint = !found && mayBeMeant && didYouMean(name, all.filter(isUserInvocable).map(({ name }) => name));
+    const cause = `${quote(word)} names no template or skill, so it is left as it was typed.`;
+    const warning = found ? notForUsers(found) : hint && diagnostic("unknown-name", catalog.host.cwd, cause, hint);
+    if (warning) report(withSeverity("warning", warning));
+  });
 }
 
 /** Each command gets the arguments, which follow the last if none has a place for them. A mention gets none. */
 function expandAll(
-  catalog: Catalog,
+  request: SkillRequest,
   commands: Invocable[],
   mentions: Invocable[],
   typed: TypedArguments,
-  { mapPath }: RequestOptions,
 ): Expansion {
-  const paths = new PathMap(catalog.host, mapPath);
+  const { catalog, paths, diagnostics, report } = request;
   const items = [...commands, ...mentions];
   const skills = items.filter((item) => "dir" in item);
-  const diagnostics = paths.unmapped(skills);
-  const report: Report = (finding) => diagnostics.push(finding);
+  paths.unmapped(skills).forEach(report);
   const parts = items.map((item, index) => {
-    const body = loadBody(catalog, item, report);
-    const filled = fillBody(catalog, item, body, paths, index < commands.length ? typed : undefined);
+    const filled = fillBody(
+      request,
+      item,
+      loadBody(catalog, item, report),
+      index < commands.length ? typed : undefined,
+    );
     if (!("dir" in item)) return { ...filled, text: inertText(filled.text) };
-    const { source, render } = skillElement(catalog, item, filled.text, listBundledFiles(catalog, item, report), paths);
-    return { ...filled, text: render(0, source.length) };
+    const { source, wrap } = skillElement(request, item, filled.text, request.files(item));
+    return { ...filled, text: wrap(source) };
   });
-  const appended = parts.some(({ tookArguments }) => tookArguments) ? "" : parts[0]?.appended ?? "";
+  const appended = parts.every(({ appended }) => appended !== undefined) ? parts[0]?.appended : undefined;
   return {
-    text: paragraphs(...parts.map(({ text }) => text), withoutHiddenText(appended)),
+    text: paragraphs(...parts.map(({ text }) => text), withoutHiddenText(appended ?? "")),
     used: items.map(describeInvoked),
-    delivered: skills.map(({ name }) => writeMark({ kind: "invoked", subject: name })),
+    delivered: skills.map(({ name }) => writeMark("invoked", name)),
     diagnostics,
   };
 }

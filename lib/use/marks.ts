@@ -28,16 +28,16 @@ interface Mark {
   /** Of the text that was sent. */
   digest?: string;
   /** Counts the texts of one subject, so that the latest is known in whatever order a host keeps its marks. */
-  version?: number;
+  version: number;
   /** The touched file that a skill was announced for. */
   touched?: string;
 }
 
 const DIGEST_LENGTH = 12;
 
-export function writeMark({ kind, subject, digest, version, touched }: Mark): string {
-  const parts = digest === undefined ? [kind, subject] : [kind, subject, digest, version, touched ?? ""];
-  return Buffer.from(parts.join("\0")).toString("base64url");
+/** The parts are those of a `Mark`, in its order. */
+export function writeMark(kind: MarkKind, subject: string, ...more: (string | number)[]): string {
+  return Buffer.from([kind, subject, ...more].join("\0")).toString("base64url");
 }
 
 /** The marks of these kinds, oldest first. */
@@ -53,14 +53,12 @@ type MarkWriter = (subject: string, text: string, touched?: string) => string | 
 
 /** Gives the mark for sending a text, or nothing if it is the last that was sent of its subject. */
 export function markIfNew({ seen }: SeenOptions, kind: MarkKind): MarkWriter {
-  const marks = readMarks({ seen }, kind).sort((a, b) => a.version! - b.version!);
+  const marks = readMarks({ seen }, kind).sort((a, b) => a.version - b.version);
   const latest = new Map(marks.map((mark) => [mark.subject, mark]));
-  return (subject, text, touched) => {
+  return (subject, text, touched = "") => {
     const digest = digestOf(Buffer.from(text)).slice(-DIGEST_LENGTH);
     const last = latest.get(subject);
-    if (last?.digest !== digest) {
-      return writeMark({ kind, subject, digest, version: (last?.version ?? 0) + 1, touched });
-    }
+    if (last?.digest !== digest) return writeMark(kind, subject, digest, (last?.version ?? 0) + 1, touched);
   };
 }
 

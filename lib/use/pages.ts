@@ -12,12 +12,15 @@ import { withoutHiddenText } from "../util/hidden_text.ts";
 import { MAX_OUTLINE_LINES } from "../util/limits.ts";
 import { inertText } from "../util/markup.ts";
 import { byteLength, BYTES_PER_TOKEN, grouped, plural, quote } from "../util/text.ts";
+import { once } from "../util/values.ts";
 
 /** The least that a page must have room for. With less, the wrapper would be nearly all that a model reads. */
 const LEAST_PART_BYTES = 32;
 /** Longer than the emoji that people write. */
 const LOOKAHEAD = 32;
 const HEADINGS_LISTED = 200;
+const BLOCK = 1;
+const HEADING = 2;
 
 /** Which part of a long text to give. */
 export interface PageOptions {
@@ -32,18 +35,13 @@ export interface PageOptions {
 }
 
 export interface Pageable {
+  /** For diagnostics. */
   path: string;
   source: string;
-  /** A part of the source as the model gets it, in its wrapper. */
-  render(start: number, end: number): string;
-}
-
-interface Page {
-  start: number;
-  end: number;
-  text: string;
-  /** Set if pages were asked for. */
-  place?: { page: number; pages: number };
+  /** A part of the source as the model gets it. */
+  wrap(part: string): string;
+  /** What a part of the source was written as. */
+  written(start: number, end: number): string;
 }
 
 /** A text, or a part of one. */
@@ -58,16 +56,18 @@ export interface TextPage {
   pages?: number;
 }
 
-/** A text that needs no wrapper. `path` is for diagnostics. */
+/** A text that needs no wrapper. */
 export function pageText(whole: string, path: string, options: PageOptions): TextPage {
   const source = options.section === undefined ? whole : sectionOf(whole, options.section, path);
-  const render = (start: number, end: number): string => source.slice(start, end);
-  const { start, end, text, place } = pageOf({ path, source, render }, options);
-  return { body: render(start, end), text: withoutHiddenText(text), ...place };
+  const page = pageOf(
+    { path, source, wrap: (part) => part, written: (start, end) => source.slice(start, end) },
+    options,
+  );
+  return { ...page, text: withoutHiddenText(page.text) };
 }
 
-export function pageOf(document: Pageable, options: PageOptions): Page {
-  const { path, source, render } = document;
+export function pageOf(document: Pageable, options: PageOptions): TextPage {
+  const { path, source, wrap, written } = document;
   const { maxTokens, page = 1, nextPage = (next) => `ask again for page ${next}` } = options;
   const lastLine = (page: number, pages: number): string =>
     `\n[Page ${page} of ${pages}. To read on, ${nextPage(page + 1)}.]`;
@@ -79,16 +79,16 @@ export function pageOf(document: Pageable, options: PageOptions): Page {
     throw new SkillrootError(1, diagnostic("unknown-name", path, cause, `Ask for none after page ${pages}.`));
   }
   const [start = 0, end] = [ends[page - 2], ends[page - 1]];
-  const text = render(start, end) + (page < pages ? lastLine(page, pages) : "");
-  return { start, end, text, ...(maxTokens ?? options.page) !== undefined && { place: { page, pages } } };
+  const text = wrap(source.slice(start, end)) + (page < pages ? lastLine(page, pages) : "");
+  return { body: written(start, end), text, ...(maxTokens ?? options.page) !== undefined && { page, pages } };
 }
 
 function pageEnds(document: Pageable, maxTokens: number, lastLine: (page: number, pages: number) => string): number[] {
-  const { path, source, render } = document;
+  const { path, source, wrap } = document;
   const cap = maxTokens * BYTES_PER_TOKEN - 1;
-  const sizeOf = (start: number, end: number): number => byteLength(render(start, end));
+  const sizeOf = (start: number, end: number): number => byteLength(wrap(source.slice(start, end)));
   const wrapper = sizeOf(0, 0);
-  let breaks: PageBreaks | undefined;
+  const breaks = once(() => pageBreaks(source));
   const ends: number[] = [];
   let start = 0;
 
@@ -104,9 +104,8 @@ function pageEnds(document: Pageable, maxTokens: number, lastLine: (page: number
     if (room < LEAST_PART_BYTES) throw tooSmall(wrapper + LEAST_PART_BYTES);
     // A character may take several bytes, so the first try can be too long.
     let length = Math.min(room, source.length - start - 1);
-    breaks ??= new PageBreaks(source);
-    let end = breaks.before(start, start + length);
-    for (let size; (size = sizeOf(start, end) - wrapper) > room; end = breaks.before(start, start + length)) {
+    let end = bestEnd(source, breaks(), start, length);
+    for (let size; (size = sizeOf(start, end) - wrapper) > room; end = bestEnd(source, breaks(), start, length)) {
       if (end > start + length) throw tooSmall(wrapper + size);
       length = Math.max(1, Math.floor((end - start) * room / size));
     }
@@ -116,40 +115,37 @@ function pageEnds(document: Pageable, maxTokens: number, lastLine: (page: number
   return [...ends, source.length];
 }
 
-/** Where a page may end: at a heading if it can, else at a block, a line, a word or a character. */
-class PageBreaks {
-  readonly #headings: number[] = [];
-  /** The block after a heading counts as part of it. */
-  readonly #blocks: number[] = [];
-
-  constructor(readonly text: string) {
-    let previous: MarkdownBlock | undefined;
-    for (const block of markdownBlocks(outlinedPart(text))) {
-      const isSetApart = block.kind === "heading" || /\n\s*\n/.test(text.slice(previous?.end, block.start));
-      if (previous?.kind !== "heading" && isSetApart) {
-        this.#blocks.push(block.start);
-        if (block.kind === "heading") this.#headings.push(block.start);
-      }
-      previous = block;
+/** `HEADING` or `BLOCK` at each offset where one starts. The block after a heading counts as part of it. */
+function pageBreaks(text: string): Uint8Array {
+  const breaks = new Uint8Array(text.length + 1).fill(BLOCK, -1);
+  let previous: MarkdownBlock | undefined;
+  for (const block of markdownBlocks(outlinedPart(text))) {
+    if (previous?.kind !== "heading") {
+      if (block.kind === "heading") breaks[block.start] = HEADING;
+      else if (/\n\s*\n/.test(text.slice(previous?.end, block.start))) breaks[block.start] = BLOCK;
     }
+    previous = block;
   }
+  return breaks;
+}
 
-  /** The best end for a page from `start`. It passes `limit` only to take one whole character. */
-  before(start: number, limit: number): number {
-    const half = (start + limit) / 2;
-    const heading = this.#headings[countUpTo(this.#headings, limit) - 1];
-    if (heading > half) return heading;
+/**
+ * A page ends at a heading if it can, else at a block, a line, a word or a character. It is longer than `length` only
+ * to take one whole character.
+ */
+function bestEnd(text: string, breaks: Uint8Array, start: number, length: number): number {
+  const within = breaks.subarray(start, start + length + 1);
+  const heading = within.lastIndexOf(HEADING);
+  if (heading > length / 2) return start + heading;
 
-    const blocks = countUpTo(this.#blocks, limit);
-    const [block, nextBlock = this.text.length] = [this.#blocks[blocks - 1], this.#blocks[blocks]];
-    // A short page is worth it only if that keeps the next block whole.
-    if (block > half || (block > start && nextBlock - block <= limit - start)) return block;
+  const block = Math.max(heading, within.lastIndexOf(BLOCK));
+  // A short page is worth it only if that keeps the next block whole.
+  const nextFits = breaks.subarray(start + block + 1, start + block + 1 + length).some(Boolean);
+  if (block > length / 2 || (block > 0 && nextFits)) return start + block;
 
-    const window = this.text.slice(start, limit);
-    const ends = ["\n", " "].map((mark) => start + window.lastIndexOf(mark) + 1);
-    return ends.find((end) => end > half) ??
-      start + characterStart(this.text.slice(start, limit + LOOKAHEAD), window.length);
-  }
+  const ends = ["\n", " "].map((mark) => text.slice(start, start + length).lastIndexOf(mark) + 1);
+  return start +
+    (ends.find((end) => end > length / 2) ?? characterStart(text.slice(start, start + length + LOOKAHEAD), length));
 }
 
 function characterStart(text: string, limit: number): number {
@@ -157,17 +153,6 @@ function characterStart(text: string, limit: number): number {
   const start = new Segmenter().segment(text).containing(limit)!.index;
   // A letter under a page of accents is cut between code points.
   return start || (text.codePointAt(limit - 1)! > 0xffff ? limit - 1 || 2 : limit);
-}
-
-/** How many of the ascending `offsets` are at most `limit`. */
-function countUpTo(offsets: number[], limit: number): number {
-  let [low, high] = [0, offsets.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (offsets[middle] <= limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** As much of a text as is searched for headings and blocks. */

@@ -1,32 +1,22 @@
 /** Loads a skill or one of its files, at the moment when a model or a person asks for it. */
 
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { DISK } from "../fs/file_system.ts";
-import { type Catalog, storeOf } from "../load/catalog.ts";
+import type { Catalog } from "../load/catalog.ts";
 import { checkOptions, checkParameter } from "../options/check.ts";
 import { TEXT } from "../options/values.ts";
-import type { Skill } from "../parse/skill.ts";
-import { argumentNamesOf, type Template } from "../parse/template.ts";
-import {
-  type Diagnostic,
-  diagnostic,
-  DISCARD,
-  orThrow,
-  type Report,
-  SkillrootError,
-  usageError,
-} from "../util/diagnostic.ts";
+import { isSkillFileName } from "../parse/dialect.ts";
+import { isVisible, type Skill } from "../parse/skill.ts";
+import { type Diagnostic, diagnostic, orThrow, SkillrootError, usageError } from "../util/diagnostic.ts";
 import { hiddenBytesRefusal, hiddenTextFinding, withoutHiddenText } from "../util/hidden_text.ts";
 import { inertPath, inertText, xmlAttribute } from "../util/markup.ts";
-import { PathMap } from "../util/path_map.ts";
+import { isWithin } from "../util/paths.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { exactText, lineAt, plural, quote } from "../util/text.ts";
-import { ARGUMENT_SYNTAXES, argumentsOf } from "./arguments.ts";
 import { markedNames } from "./marks.ts";
 import { type Pageable, pageOf, type PageOptions, pageText, sectionOf, type TextPage } from "./pages.ts";
-import { type FilledText, fillPlaceholders } from "./placeholders.ts";
-import { listBundledFiles, loadBody, REQUEST_KEYS, requestedSkill, type RequestOptions } from "./request.ts";
-import { withAnnounced } from "./waiting.ts";
+import { fillBody } from "./placeholders.ts";
+import { loadBody, REQUEST_KEYS, type RequestOptions, SkillRequest } from "./request.ts";
 
 const FILES_LISTED = 100;
 
@@ -63,74 +53,34 @@ export interface ShownSkill extends TextPage {
 export function showSkill(catalog: Catalog, name: string, options: ShowOptions = {}): ShownSkill {
   options = checkOptions(options, SHOW_KEYS);
   checkParameter("name", name, TEXT);
-  catalog = withAnnounced(catalog, [name], options);
-  const found = requestedSkill(catalog, name, options);
-  const paths = new PathMap(catalog.host, options.mapPath);
-  const diagnostics = paths.unmapped([found]);
-  const report: Report = (finding) => diagnostics.push(finding);
-  const [whole, files] = [loadBody(catalog, found, report), listBundledFiles(catalog, found, report)];
-  const body = options.section === undefined ? whole : sectionOf(whole, options.section, found.path);
+  const request = new SkillRequest(catalog, [name], options);
+  const { paths, diagnostics, report } = request;
+  const found = request.skill(name);
+  paths.unmapped([found]).forEach(report);
+  const [whole, files] = [loadBody(request.catalog, found, report), request.files(found)];
+  const part = options.section === undefined ? whole : sectionOf(whole, options.section, found.path);
 
-  const typed = options.arguments === undefined ? undefined : { line: options.arguments, separate: [] };
-  const filled = fillBody(catalog, found, body, paths, typed);
-  const listed = body === whole ? files : [];
-  const element = skillElement(catalog, found, paragraphs(filled.text, filled.appended), listed, paths);
-  const { start, end, text, place } = pageOf(element, options);
-  const inBody = (offset: number): number =>
-    offset <= element.bodyStart ? 0 : filled.offsetInBody(offset - element.bodyStart);
+  const typed = options.arguments === undefined ? undefined : { line: options.arguments };
+  const filled = fillBody(request, found, part, typed);
+  const element = skillElement(request, found, paragraphs(filled.text, filled.appended), part === whole ? files : []);
+  const inPart = (offset: number): number => filled.offsetInBody(Math.max(0, offset - element.bodyStart));
+  const written = (start: number, end: number): string => part.slice(inPart(start), inPart(end));
+  const { body, ...page } = pageOf({ ...element, path: found.path, written }, options);
   const skill = { ...found, path: paths.apply(found.path), dir: paths.apply(found.dir) };
-  return { skill, body: body.slice(inBody(start), inBody(end)), files, text, ...place, diagnostics };
+  return { skill, body, files, ...page, diagnostics };
 }
 
-/** What follows `/NAME`, and arguments that a shell or a caller has split already. */
-export interface TypedArguments {
-  line: string;
-  separate: readonly string[];
-}
-
-/** A body with its folders and any arguments in it. `appended` has the arguments if the body had no place for them. */
-export function fillBody(
-  catalog: Catalog,
-  found: Skill | Template,
-  body: string,
-  paths: PathMap,
-  typed?: TypedArguments,
-): FilledText & { appended: string } {
-  const entry = catalog.store.entryAt(found.path);
-  // A command that the model loads as a skill is still filled in as a command.
-  const item = entry?.kind === "template" && "dir" in found ? entry.value! : found;
-  const isSkill = "dir" in item;
-  const folders = new Map(
-    Object.entries({
-      "{baseDir}": isSkill && item.dir,
-      "${CLAUDE_SKILL_DIR}": isSkill && item.dir,
-      "${CLAUDE_PLUGIN_ROOT}": item.pluginRoot,
-      "${CLAUDE_PROJECT_DIR}": (isSkill || item.argumentStyle === "claude") && catalog.host.cwd,
-    }).flatMap(([placeholder, folder]) => folder ? [[placeholder, paths.apply(folder)]] : []),
-  );
-  if (!typed) return { ...fillPlaceholders(body, { path: item.path, folders }), appended: "" };
-
-  const syntax =
-    ARGUMENT_SYNTAXES[isSkill ? entry?.source.dialect?.argumentStyle ?? "skill" : item.argumentStyle ?? "pi"];
-  const args = argumentsOf(typed.line, typed.separate, syntax.escapesSpaces);
-  const names = isSkill ? argumentNamesOf(item.frontmatter) : item.argumentNames ?? [];
-  const sparesCode = isSkill && !(item.frontmatter.arguments || item.frontmatter["argument-hint"]);
-  const filled = fillPlaceholders(body, { path: item.path, folders, invocation: { args, syntax, names, sparesCode } });
-  return { ...filled, appended: args.typed && !filled.tookArguments ? syntax.appended(args, item.name) : "" };
-}
-
-export function paragraphs(...texts: string[]): string {
+export function paragraphs(...texts: (string | undefined)[]): string {
   return texts.filter(Boolean).join("\n\n");
 }
 
 /** What a model reads of a skill. The list of files is paged with the body, since it can outgrow a page. */
 export function skillElement(
-  { store, host }: Catalog,
+  { catalog: { store, host }, paths }: SkillRequest,
   { name, path, dir }: Skill,
   body: string,
   files: string[],
-  paths: PathMap,
-): Pageable & { bodyStart: number } {
+): Pick<Pageable, "source" | "wrap"> & { bodyStart: number } {
   const attribute = (text: string): string => withoutHiddenText(xmlAttribute(text));
   const opening = `<skill name="${attribute(name)}" location="${attribute(paths.apply(path))}">`;
   const base = store.entryAt(path)?.kind === "template" ? host.cwd : dir;
@@ -138,11 +88,11 @@ export function skillElement(
   const lines = files.slice(0, FILES_LISTED).map((file) => `- ${inertPath(file)}`);
   if (files.length > FILES_LISTED) lines.push(`${plural(files.length - FILES_LISTED, "more file")} not listed.`);
   const source = before + body + (lines.length > 0 ? `\n\nBundled files:\n${lines.join("\n")}` : "");
-  const render = (start: number, end: number): string => {
-    const part = inertText(source.slice(start, end));
-    return `${opening}\n${part}${part.endsWith("\n") ? "" : "\n"}</skill>`;
+  const wrap = (part: string): string => {
+    const inert = inertText(part);
+    return `${opening}\n${inert}${inert.endsWith("\n") ? "" : "\n"}</skill>`;
   };
-  return { path, source, render, bodyStart: before.length };
+  return { source, wrap, bodyStart: before.length };
 }
 
 /** A bundled file: a page of it if it is UTF-8 text, and otherwise all its bytes. */
@@ -166,19 +116,21 @@ export function showBundledFile(catalog: Catalog, name: string, file: string, op
   return openBundledFile(catalog, name, file, checkOptions(options, SHOW_KEYS)).shown;
 }
 
-/** `file` is relative to the skill's folder. */
+/** Without a `name`, `typed` must be a whole path. The `file` that it gives is relative to the skill's folder. */
 export function openBundledFile(
   catalog: Catalog,
-  name: string,
-  request: string,
+  name: string | undefined,
+  typed: string,
   options: ShowOptions,
   limit?: number,
 ): { skill: Skill; file: string; shown: ShownFile; diagnostics: Diagnostic[] } {
-  catalog = withAnnounced(catalog, [name], options);
   // A model may also read the files of a skill that the user invoked.
-  const skill = requestedSkill(catalog, name, options, markedNames(options, "invoked"));
-  const file = bundledName(catalog, skill, request, new PathMap(catalog.host, options.mapPath));
-  const [path, bytes] = [join(skill.dir, file), bundledBytes(catalog, skill, file, limit)];
+  const invoked = markedNames(options, "invoked");
+  name ??= skillHolding(new SkillRequest(catalog, [typed], options), typed, invoked);
+  const request = new SkillRequest(catalog, [name], options);
+  const skill = request.skill(name, invoked);
+  const file = bundledName(request, skill, typed);
+  const [path, bytes] = [join(skill.dir, file), bundledBytes(request, skill, file, limit)];
   const text = exactText(bytes);
   if (text !== undefined) {
     const shown = pageText(text, path, options);
@@ -195,29 +147,37 @@ export function openBundledFile(
 
 /** The exact bytes of one bundled file of a skill, or of its own `SKILL.md`. No `file` can reach anything else. */
 export function readBundledFile(catalog: Catalog, name: string, file: string): Uint8Array {
-  storeOf(catalog);
   checkParameter("name", name, TEXT);
   checkParameter("file", file, TEXT);
-  return bundledBytes(catalog, requestedSkill(catalog, name, {}), file);
+  const request = new SkillRequest(catalog, [name], {});
+  return bundledBytes(request, request.skill(name), file);
 }
 
-export function bundledBytes(catalog: Catalog, skill: Skill, file: string, limit?: number): Uint8Array {
+function bundledBytes(request: SkillRequest, skill: Skill, file: string, limit?: number): Uint8Array {
   const name = file.replace(/^(?:\.\/)+/, "");
-  const bytes = catalog.store.bundledBytes(skill.path, name, limit);
+  const bytes = request.catalog.store.bundledBytes(skill.path, name, limit);
   if (bytes) return orThrow(bytes);
   // The same answer whether or not the file is there, so that a name cannot be guessed.
   const cause = `${quote(file)} is not a bundled file of ${quote(skill.name)}.`;
-  const hint = didYouMean(name, listBundledFiles(catalog, skill, DISCARD)) ??
+  const hint = didYouMean(name, request.files(skill)) ??
     "Give a path relative to the skill's folder. Dot files, ignored files and links that leave the folder are not served.";
   throw new SkillrootError(2, diagnostic("not-bundled", skill.dir, cause, hint));
 }
 
+/** The name of the innermost skill whose folder holds a path as the model sees it, of those whose files it may read. */
+function skillHolding({ catalog, paths }: SkillRequest, path: string, invoked: string[]): string {
+  const [holder] = catalog.skills
+    .filter((skill) => (isVisible(skill) || invoked.includes(skill.name)) && isSkillFileName(basename(skill.path)))
+    .filter(({ dir }) => isWithin(paths.apply(dir), path)).sort((a, b) => b.dir.length - a.dir.length);
+  if (holder) return holder.name;
+  throw usageError(catalog.host.cwd, `${quote(path)} is in no skill's folder.`, "Give the skill's name as well.");
+}
+
 /** A model has seen a file's path in the list, where it may be quoted, or after the skill's folder in the body. */
-function bundledName(catalog: Catalog, skill: Skill, request: string, paths: PathMap): string {
-  const folder = [paths.apply(skill.dir), "{baseDir}", "${CLAUDE_SKILL_DIR}"]
-    .find((folder) => request.startsWith(folder) && /[\\/]/.test(request.charAt(folder.length)));
-  const name = folder ? request.slice(folder.length + 1).replaceAll("\\", "/") : request;
+function bundledName(request: SkillRequest, skill: Skill, typed: string): string {
+  const folder = [request.paths.apply(skill.dir), "{baseDir}", "${CLAUDE_SKILL_DIR}"]
+    .find((folder) => typed.startsWith(folder) && /[\\/]/.test(typed.charAt(folder.length)));
+  const name = folder ? typed.slice(folder.length + 1).replaceAll("\\", "/") : typed;
   if (DISK.exists(join(skill.dir, name))) return name;
-  return listBundledFiles(catalog, skill, DISCARD).find((file) => [name, `"${name}"`].includes(inertPath(file))) ??
-    name;
+  return request.files(skill).find((file) => [name, `"${name}"`].includes(inertPath(file))) ?? name;
 }

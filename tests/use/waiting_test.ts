@@ -108,3 +108,10 @@ test("the model loads a command or a rule that it was offered, and no other", as
   assertHas(await load("tally", { exclude: ["tally"] }), { isError: true });
   assertHas(open().message("/tally x").used[0], { kind: "template", allowedTools: ["Read"], model: "small" });
 });
+
+test("a listed skill's file can be read by its path alone, once another skill has been announced", async (box) => {
+  const chat = project(box)();
+  const path = box.write("proj/.claude/skills/tea/leaves.md", "LEAVES");
+  assert.deepEqual(chat.touched("db/a.ts").skills, ["seed"]);
+  assert.equal((await chat.call("read_skill_file", { path })).text, "LEAVES");
+});

@@ -2,7 +2,7 @@ import { usageError } from "../../util/diagnostic.ts";
 import { pickOptions } from "../../options/check.ts";
 import { expandMessage, expandTemplate, invokedName, namesInMessage } from "../../use/expand.ts";
 import { addDiagnostics, type Invocation, type Outcome } from "../invocation.ts";
-import { openCatalogFor } from "./show.ts";
+import { openCatalogFor } from "../narrow_load.ts";
 
 export function run(invocation: Invocation): Outcome {
   const { host, flags, args: [command, ...args] } = invocation;

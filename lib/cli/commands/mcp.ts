@@ -6,7 +6,7 @@ import { type Diagnostic, orThrow } from "../../util/diagnostic.ts";
 import { errorCode, unreadable } from "../../util/system_error.ts";
 import { catalogOptions, type Invocation, type Outcome } from "../invocation.ts";
 import { muted, renderDiagnostics, Screen, shown, STDERR, STDOUT, stdoutFailure, write } from "../terminal.ts";
-import { toolOptions } from "./tools.ts";
+import { toolOptions } from "./call.ts";
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const { host, flags } = invocation;

@@ -1,12 +1,8 @@
 import { Buffer } from "node:buffer";
-import type { Catalog } from "../../load/catalog.ts";
-import { itemNamed } from "../../load/lookup.ts";
 import { pickOptions } from "../../options/check.ts";
-import { isVisible, type Skill } from "../../parse/skill.ts";
-import { markedNames } from "../../use/marks.ts";
-import { diagnosticsAbout } from "../../use/request.ts";
 import { openBundledFile, SHOW_KEYS, type ShownFile, showSkill } from "../../use/show.ts";
-import { addDiagnostics, type Invocation, openLoader, type Outcome } from "../invocation.ts";
+import { addDiagnostics, type Invocation, type Outcome } from "../invocation.ts";
+import { openCatalogFor } from "../narrow_load.ts";
 
 export function run(invocation: Invocation): Outcome {
   const [name, file] = invocation.args;
@@ -22,17 +18,6 @@ export function run(invocation: Invocation): Outcome {
   const shown = showSkill(catalog, name, options);
   addDiagnostics(invocation, shown.diagnostics);
   return { json: () => shown, text: (screen) => `${screen.document(shown.text)}\n` };
-}
-
-/** A catalog for a request that concerns these names. What is wrong with other skills is not reported. */
-export function openCatalogFor(invocation: Invocation, names: readonly string[], forModel: boolean = false): Catalog {
-  const opened = markedNames(invocation.flags, "invoked", "announced");
-  const isUsable = (skill: Skill): boolean => !forModel || isVisible(skill) || opened.includes(skill.name);
-  const catalog = openLoader(invocation, { without: ["subagents", "system", "append", "context"] })
-    .loadNamed(names, isUsable);
-  const paths = names.flatMap((name) => itemNamed([...catalog.templates, ...catalog.skills], name)?.path ?? []);
-  addDiagnostics(invocation, diagnosticsAbout(catalog.diagnostics, [...names, ...paths]));
-  return catalog;
 }
 
 function fileOutcome(path: string, shown: ShownFile, isSection: boolean): Outcome {

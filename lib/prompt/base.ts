@@ -1,11 +1,13 @@
-/** The base of the prompt when the caller brings none. */
+/** How a prompt opens: with the caller's own base or the default one, and then what is appended to it. */
 
 import { join } from "node:path";
 import { DISK } from "../fs/file_system.ts";
-import { diagnostic } from "../util/diagnostic.ts";
-import { resolveTyped } from "../util/host.ts";
-import { inertPath } from "../util/markup.ts";
-import type { PromptBuild } from "./options.ts";
+import { diagnostic, orThrow, type Report, usageError } from "../util/diagnostic.ts";
+import { hiddenTextFinding } from "../util/hidden_text.ts";
+import { type Host, resolveTyped } from "../util/host.ts";
+import { inertPath, inertText } from "../util/markup.ts";
+import { asList } from "../util/values.ts";
+import type { PromptBuild, PromptOptions } from "./options.ts";
 
 export const DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
 
@@ -20,6 +22,32 @@ const BUILT_IN_SNIPPETS = new Map([
 ]);
 
 const MANUAL_PARTS = [["Overview", "README.md"], ["Reference", "docs"], ["Examples", "examples"]];
+
+export function customBase({ catalog: { host, systemPrompt }, settings, report }: PromptBuild): string | undefined {
+  const { customPrompt, systemFile } = settings;
+  if (customPrompt?.trim() && systemFile !== undefined) {
+    throw usageError(host.cwd, "A custom prompt is given both as text and as a file.", "Give only one.");
+  }
+  const named = systemFile === undefined ? customPrompt : readNamedFile(host, systemFile, report);
+  return named?.trim() ? named : systemPrompt && inertText(systemPrompt.content);
+}
+
+export function bringsOwnAppend({ appendSystemPrompt, appendFile }: PromptOptions): boolean {
+  return asList(appendSystemPrompt).length + asList(appendFile).length > 0;
+}
+
+export function appendedTexts({ catalog, settings, report }: PromptBuild): readonly string[] {
+  if (!bringsOwnAppend(settings)) return asList(catalog.appendSystemPrompt?.content).map(inertText);
+  const { appendSystemPrompt = [], appendFile = [] } = settings;
+  return [...appendSystemPrompt, ...appendFile.map((path) => readNamedFile(catalog.host, path, report))];
+}
+
+export function readNamedFile(host: Host, typedPath: string, report: Report): string {
+  const path = resolveTyped(host, typedPath);
+  const text = orThrow(DISK.namedText(path));
+  asList(hiddenTextFinding(path, text)).forEach(report);
+  return text;
+}
 
 export function defaultBase(build: PromptBuild): string {
   return [opening(build.settings.harness?.trim()), toolList(build), guidelineList(build), manualPointers(build)]
@@ -45,15 +73,11 @@ function toolList({ tools, settings }: PromptBuild): string {
 function guidelineList({ tools, settings: { promptGuidelines = [] } }: PromptBuild): string {
   const last = ["Be concise in your responses", "Show file paths clearly when working with files"];
   const own = promptGuidelines.map(oneLine).filter((line) => line !== "" && !last.includes(line));
-  const lines = new Set([...toolGuidelines(tools), ...own, ...last]);
+  const onBash = ["grep", "find", "ls"].some((tool) => tools.includes(tool))
+    ? "Prefer grep/find/ls tools over bash for file exploration (faster, respects .gitignore)"
+    : "Use bash for file operations like ls, rg, find";
+  const lines = new Set([...tools.includes("bash") ? [onBash] : [], ...own, ...last]);
   return ["Guidelines:", ...Array.from(lines, (line) => `- ${line}`)].join("\n");
-}
-
-function toolGuidelines(tools: readonly string[]): string[] {
-  if (!tools.includes("bash")) return [];
-  return ["grep", "find", "ls"].some((tool) => tools.includes(tool))
-    ? ["Prefer grep/find/ls tools over bash for file exploration (faster, respects .gitignore)"]
-    : ["Use bash for file operations like ls, rg, find"];
 }
 
 function manualPointers({ catalog: { host }, settings, paths, report }: PromptBuild): string {

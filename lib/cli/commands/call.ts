@@ -1,0 +1,49 @@
+import { Buffer } from "node:buffer";
+import { readStdin } from "../../fs/file_system.ts";
+import { pickOptions } from "../../options/check.ts";
+import { type CatalogSource, TOOL_KEYS, type ToolOptions } from "../../serve/tool.ts";
+import { callTool, offeredTools, SERVED_LIMITS } from "../../serve/tools.ts";
+import { type Diagnostic, orThrow } from "../../util/diagnostic.ts";
+import { PathMap } from "../../util/path_map.ts";
+import { addDiagnostics, type Invocation, openCatalog, openLoader, type Outcome } from "../invocation.ts";
+import { openCatalogFor, openCatalogForFiles, reportAbout } from "../narrow_load.ts";
+
+export async function run(invocation: Invocation): Promise<Outcome> {
+  const [name, typed = "{}"] = invocation.args;
+  const input = typed === "-" ? orThrow(readStdin("<stdin>")) : typed;
+  const options = toolOptions(invocation);
+
+  // A fault in loading, such as a bad lock, is the host's, and no answer for the model.
+  let fault: unknown;
+  const loading = <T>(load: () => T): T => {
+    try {
+      return load();
+    } catch (error) {
+      throw fault = error;
+    }
+  };
+  const source: CatalogSource = {
+    whole: () => loading(() => openCatalog(invocation)),
+    forFiles: () => loading(() => openCatalogForFiles(invocation)),
+    forSkill: (skill) => loading(() => openCatalogFor(invocation, [skill], true)),
+    async search(query, limit) {
+      const { loadAndSearch } = await import("../../catalog/search.ts");
+      const { catalog, results } = loading(() => loadAndSearch(openLoader(invocation), query, limit));
+      return { catalog: reportAbout(invocation, catalog, []), results };
+    },
+  };
+  const { file, ...result } = await callTool(offeredTools(invocation.flags, options), name, input, source, options);
+  if (fault) throw fault;
+  const encoded = file &&
+    { uri: file.uri, mimeType: file.mimeType, base64: Buffer.from(file.bytes).toString("base64") };
+  return { json: () => ({ ...result, file: encoded }), text: (screen) => `${screen.document(result.text)}\n` };
+}
+
+/** The options that `tools`, `call` and `mcp` share. */
+export function toolOptions(invocation: Invocation): ToolOptions {
+  const { host, flags } = invocation;
+  // A bad mapping is wrong usage now, not an error for the model later.
+  new PathMap(host, flags.mapPath);
+  const onDiagnostic = (finding: Diagnostic): void => addDiagnostics(invocation, [finding]);
+  return { ...SERVED_LIMITS, ...pickOptions(flags, TOOL_KEYS), onDiagnostic };
+}

@@ -1,0 +1,96 @@
+/** How a host offers the tools: written for its vendor's API, and answered from a catalog that it keeps. */
+
+import { LiveCatalog } from "../catalog/live_catalog.ts";
+import { searchSkills } from "../catalog/search.ts";
+import { type Catalog, storeOf } from "../load/catalog.ts";
+import { checkOptions } from "../options/check.ts";
+import { assemblePrompt } from "../prompt/sections.ts";
+import { withMarks } from "../use/marks.ts";
+import { causeOf } from "../util/diagnostic.ts";
+import {
+  type CatalogSource,
+  type Tool,
+  TOOL_KEYS,
+  type ToolDefinition,
+  type ToolFormats,
+  type ToolOptions,
+  type ToolRow,
+} from "./tool.ts";
+import { callTool, offeredTools } from "./tools.ts";
+
+export const LISTING_FOR_TOOLS = { listing: "compact", loadTool: "load_skill", searchTool: "search_skills" } as const;
+
+const TOOL_FORMATS: { [Format in keyof ToolFormats]: (tool: ToolDefinition) => ToolFormats[Format] } = {
+  mcp: (tool) => tool,
+  openai: ({ inputSchema: parameters, ...tool }) => ({ type: "function", function: { ...tool, parameters } }),
+  anthropic: ({ inputSchema: input_schema, ...tool }) => ({ ...tool, input_schema }),
+};
+
+/** With a `budget`, the description of `load_skill` lists the skills: every client shows that one place to its model. */
+export function toolDefinitions<Format extends keyof ToolFormats>(
+  tools: ToolRow[],
+  format: Format,
+  catalog?: Catalog,
+  { budget, onDiagnostic }: ToolOptions = {},
+): ToolFormats[Format][] {
+  const listing = catalog && budget
+    ? assemblePrompt(catalog, { only: "skills", ...LISTING_FOR_TOOLS, budget })
+    : undefined;
+  const hint = "The model finds the rest with search_skills. Raise --budget to list more.";
+  for (const finding of listing?.diagnostics ?? []) {
+    onDiagnostic?.(
+      finding.code === "over-budget" ? { ...finding, hint, message: `${causeOf(finding)} ${hint}` } : finding,
+    );
+  }
+  return tools.map(({ name, description, inputSchema }) =>
+    TOOL_FORMATS[format]({ name, description: (name === "load_skill" && listing?.prompt) || description, inputSchema })
+  );
+}
+
+export function catalogSource(source: Catalog | LiveCatalog): CatalogSource {
+  if (!(source instanceof LiveCatalog)) storeOf(source);
+  const fixed = (): Catalog => source as Catalog;
+  const live = source instanceof LiveCatalog ? source : { current: fixed, recent: fixed, forSkill: fixed };
+  return {
+    whole: () => live.current(),
+    forFiles: () => live.recent(),
+    forSkill: (name) => live.forSkill(name),
+    search(query, limit) {
+      const catalog = live.recent();
+      return Promise.resolve({ catalog, results: searchSkills(catalog, query, limit) });
+    },
+  };
+}
+
+/**
+ * `search_skills`, `load_skill` and `read_skill_file`, each with its JSON Schema and its handler. They know only the
+ * skills that are visible to a model. `file_context` follows, unless `scope` leaves out every instruction file.
+ *
+ * The handlers of a {@link LiveCatalog} follow the disk. The listing that `budget` asks for is as of this call, so
+ * call it again for each turn.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { loadCatalog } from "../mod.ts";
+ *
+ * const tools = skillTools(loadCatalog({ cwd: "examples/project", env: {} }), { budget: 500, maxTokens: 2500 });
+ * const loadSkill = tools.find(({ name }) => name === "load_skill")!;
+ * assert.match(loadSkill.description, /release-notes/);
+ * assert.match((await loadSkill.call({ name: "release-notes" })).text, /references\/headings.md/);
+ * ```
+ */
+export function skillTools(catalog: Catalog | LiveCatalog, options: ToolOptions = {}): Tool[] {
+  const checked = checkOptions(options, TOOL_KEYS);
+  const source = catalogSource(catalog);
+  const first = source.forFiles();
+  const tools = offeredTools(first.store.config.options, checked);
+  return toolDefinitions(tools, "mcp", first, checked).map((definition) => ({
+    ...definition,
+    async call(input) {
+      const result = await callTool(tools, definition.name, input, source, checked);
+      // A skill that one of these tools has announced can be loaded with another.
+      checked.compacted = withMarks(checked.compacted, result.delivered);
+      return result;
+    },
+  }));
+}
