@@ -10,26 +10,16 @@ import { diagnostic, Failure } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { booleanOf, firstDefined, isFields, memoized, textsOf } from "../util/values.ts";
 import { adminFolder, configFolder, mainCheckout, readerAbove, within } from "./folders.ts";
-import { lacksName, pluginName, tomlWithBody } from "./formats.ts";
-import {
-  filesSpec,
-  firstOf,
-  instructionNames,
-  projectFilesIn,
-  skillsSpec,
-  sourcesAt,
-  sourcesUp,
-  userFiles,
-} from "./specs.ts";
-import { booleanSwitch, switchedOff } from "./switches.ts";
-import { compareVersions } from "./versions.ts";
+import { firstOf, instructionNames, projectFilesIn, userFiles } from "./instructions.ts";
+import { compareVersions, pluginName } from "./plugins.ts";
+import { filesSpec, lacksName, skillsSpec, sourcesAt, sourcesUp, tomlWithBody } from "./sources.ts";
+import { firstBoolean, layered } from "./switches.ts";
 
 const INSTRUCTIONS = ["AGENTS.override.md", "AGENTS.md"];
 const MANIFESTS = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"];
 /** On installing a plugin, Codex writes a skill here for each of its commands. */
 const FROM_COMMANDS = ".codex-plugin/migrated-command-skills";
 const PLUGIN_ID = /^\w[\w.-]*@\w[\w.-]*$/;
-const POLICY_KEYS = /allow_implicit_invocation|products/;
 const FALLBACKS = "project_doc_fallback_filenames";
 const USUAL_MAX_BYTES = 32 * 1024;
 const SUBAGENTS = filesSpec("subagents", { ending: ".toml" }, {
@@ -56,10 +46,17 @@ export function codex(context: ProfileContext): AgentConfig {
   };
   const skills = skillsSpec({ skillFiles: "descend", levels: 6 }, dialect, {
     offBecause: config && skillSwitches(context, config),
-    hiddenBecause: booleanSwitch(context, settings, () => ["skills", "include_instructions"]),
+    hiddenBecause: layered(context, settings, (files) => firstBoolean(files, () => ["skills", "include_instructions"])),
   });
-  const names = [...INSTRUCTIONS, ...instructionNames(context, lastWith(settings, FALLBACKS), FALLBACKS)];
-  const inFolder = (folder: string): InstructionSpec[] => instructionsIn(context, folder, names, distrust);
+  const fallbacks = lastWith(settings, FALLBACKS);
+  const names = [...INSTRUCTIONS, ...fallbacks ? instructionNames(context, fallbacks, FALLBACKS) : []];
+  // Codex takes the first of the names that is there, so even a blank override hides the others.
+  const inFolder = (folder: string): InstructionSpec[] => {
+    const override = join(folder, INSTRUCTIONS[0]);
+    const hidden = context.fs.isFile(override) ? `${override} comes first, and is read in its place.` : undefined;
+    const offBecause = (path: string): string | undefined => distrust ?? (path === override ? undefined : hidden);
+    return firstOf(folder, projectFilesIn(context, folder, names, { offBecause }));
+  };
   const limit = lastWith(settings, "project_doc_max_bytes")?.at("project_doc_max_bytes");
   const maxBytes = typeof limit === "number" ? limit : USUAL_MAX_BYTES;
   return {
@@ -108,19 +105,6 @@ function trustOf(context: ProfileContext, config: Settings | undefined): { isTru
   return { isTrusted: false, distrust };
 }
 
-/** Codex takes the first of the names that is there, so even a blank override hides the others. */
-function instructionsIn(
-  context: ProfileContext,
-  folder: string,
-  names: string[],
-  distrust?: string,
-): InstructionSpec[] {
-  const override = join(folder, INSTRUCTIONS[0]);
-  const hidden = context.fs.isFile(override) ? `${override} comes first, and is read in its place.` : undefined;
-  const offBecause = (path: string): string | undefined => distrust ?? (path === override ? undefined : hidden);
-  return firstOf(folder, projectFilesIn(context, folder, names, { offBecause }));
-}
-
 /** `[[skills.config]]`, of which the last that matches counts. */
 function skillSwitches({ fs, host }: ProfileContext, config: Settings): Switches["offBecause"] {
   const records = config.restrictingRecords(["skills", "config"], /skills\.config|^[ \t]*config[ \t]*=/m);
@@ -145,17 +129,19 @@ function policyReader(): Dialect["hiddenBecause"] {
   const parse = memoized(parseYaml);
   return ({ file, source: { reader }, frontmatter: { findings } }) => {
     const path = join(file.dir, "agents/openai.yaml");
-    const unclear = `${path} cannot be made out, and may hide it. Correct that file.`;
     const text = reader.optionalText(path);
-    if (text instanceof Failure) findings.push(text.diagnostic);
-    if (text instanceof Failure) return unclear;
-    const settings = text && parse(text);
+    if (text === undefined) return undefined;
+    const unclear = `${path} cannot be made out, and may hide it. Correct that file.`;
+    if (text instanceof Failure) {
+      findings.push(text.diagnostic);
+      return unclear;
+    }
+    const settings = parse(text) ?? {};
     if (settings instanceof YamlProblem) {
       findings.push(diagnostic("invalid-yaml", path, "This is not valid YAML.", "Correct it.", settings.lineIndex + 1));
-      return POLICY_KEYS.test(text!) ? unclear : undefined;
     }
-    const policy = isFields(settings) ? settings.policy ?? {} : settings ?? {};
-    if (!isFields(policy)) return POLICY_KEYS.test(text!) ? unclear : undefined;
+    const policy = isFields(settings) && !(settings instanceof YamlProblem) && (settings.policy ?? {});
+    if (!isFields(policy)) return /allow_implicit_invocation|products/.test(text) ? unclear : undefined;
     const products = textsOf(policy.products).map((product) => product.toLowerCase());
     if (!booleanOf(policy.allow_implicit_invocation ?? true)) return `"allow_implicit_invocation" is false in ${path}.`;
     if (products.length > 0 && !products.includes("codex")) return `"products" in ${path} does not name codex.`;
@@ -184,8 +170,8 @@ function pluginNamer({ report }: ProfileContext): Dialect["nameOf"] {
 /** Each plugin that is switched on is read from the highest version in the cache. */
 function pluginSkills(context: ProfileContext, own: string, settings: Settings[]): string[] {
   const ids = new Set(settings.flatMap((file) => file.entries("plugins").map(([id]) => id)));
-  const enabled = [...ids].filter((id) => PLUGIN_ID.test(id) && !switchedOff(settings, ["plugins", id, "enabled"]));
-  return enabled.flatMap((id) => {
+  const isOff = firstBoolean(settings.toReversed(), (id) => ["plugins", id, "enabled"]);
+  return [...ids].filter((id) => PLUGIN_ID.test(id) && !isOff(id)).flatMap((id) => {
     const cache = join(own, "plugins/cache", ...id.split("@").reverse());
     const [root] = within(cache, ...context.fs.namesIn(cache).sort(compareVersions).slice(-1));
     const [manifest] = context.settings("package", within(root, ...MANIFESTS)).filter(({ isBroken }) => !isBroken);

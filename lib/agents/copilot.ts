@@ -15,9 +15,9 @@ import { resolveTyped, variable } from "../util/host.ts";
 import { splitList } from "../util/text.ts";
 import { booleanOf, textOrNull, textsOf } from "../util/values.ts";
 import { configFolder, searchedFolders, within } from "./folders.ts";
-import { pluginName } from "./formats.ts";
-import { localPluginFinder, type Plugin, pluginPlace, pluginSwitches } from "./markets.ts";
-import { filesSpec, projectFilesIn, skillsSpec, sourcesAt, sourcesUp, userFiles } from "./specs.ts";
+import { type InstructionStyle, projectFilesIn, userFiles } from "./instructions.ts";
+import { localPluginFinder, type Plugin, pluginName, pluginPlace, pluginSwitches } from "./plugins.ts";
+import { filesSpec, skillsSpec, sourcesAt, sourcesUp } from "./sources.ts";
 import { namedIn } from "./switches.ts";
 
 const PROJECT_SETTINGS = [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
@@ -25,8 +25,8 @@ const PROJECT_SKILLS = [".github/skills", ".agents/skills", ".claude/skills"];
 /** Where a plugin keeps its manifest, and a market its list. */
 const MANIFEST_FOLDERS = ["", ".github/plugin/", ".plugin/", ".claude-plugin/"];
 const OWN_FILE = "copilot-instructions.md";
-const AS_IT_STANDS: Partial<InstructionSpec> = { dropsCopies: true };
-const IMPORTING: Partial<InstructionSpec> = { ...AS_IT_STANDS, format: { imports: { depth: 8, inHtml: true } } };
+const AS_IT_STANDS: InstructionStyle = { dropsCopies: true };
+const IMPORTING: InstructionStyle = { ...AS_IT_STANDS, format: { imports: { depth: 8, inHtml: true } } };
 
 const CLAUDE_RULES: RuleStyle = { key: "paths", everything: ["**", "**/*", "*"] };
 const RULES: RuleStyle = {
@@ -92,19 +92,14 @@ function enabledPlugins(context: ProfileContext, own: string | undefined, settin
   const [config] = context.settings("package", within(own, "config.json"));
   const installed = (config?.records("installedPlugins") ?? []).flatMap(({ name, marketplace, ...record }) => {
     const [id, root] = [`${name}@${marketplace}`, textOrNull(record.cache_path)];
-    return root && booleanOf(record.enabled ?? true) && !isOff(id) ? { id, name: String(name), root, listing: {} } : [];
+    return root && booleanOf(record.enabled ?? true) && !isOff(id) ? { id, name: String(name), root } : [];
   });
   const findLocal = localPluginFinder(context, settings, MANIFEST_FOLDERS.map((folder) => `${folder}marketplace.json`));
   const others = [...on.keys()].filter((id) => !installed.some((plugin) => plugin.id === id));
   return [...installed, ...others.flatMap((id) => findLocal(id) ?? [])];
 }
 
-function pluginSources(
-  context: ProfileContext,
-  plugin: Plugin,
-  switches: Switches,
-): SourceSpec[] {
-  const { name, root, market } = plugin;
+function pluginSources(context: ProfileContext, { name, root, market }: Plugin, switches: Switches): SourceSpec[] {
   const paths = within(root, ...MANIFEST_FOLDERS.map((folder) => `${folder}plugin.json`));
   const place = pluginPlace(context, root, market);
   const [manifest] = context.settings("package", paths, place.reader);
@@ -154,7 +149,7 @@ function sharedFiles(context: ProfileContext, folder: string, ...more: string[])
   ];
 }
 
-function rules(base: string, style: RuleStyle = RULES, ending: string = ".instructions.md"): Partial<InstructionSpec> {
+function rules(base: string, style: RuleStyle = RULES, ending: string = ".instructions.md"): InstructionStyle {
   return { allEndingIn: ending, format: { rule: { ...style, base } } };
 }
 

@@ -4,8 +4,8 @@ import type { AgentConfig, InstructionSpec, ProfileContext, RuleStyle, Source, S
 import type { Scope } from "../util/names.ts";
 import { booleanOf, textOrNull, textsOf } from "../util/values.ts";
 import { within } from "./folders.ts";
-import { pathName } from "./formats.ts";
-import { filesSpec, type KindSpec, projectFilesIn, skillsSpec, sourcesAt } from "./specs.ts";
+import { projectFilesIn } from "./instructions.ts";
+import { filesSpec, type KindSpec, pathName, skillsSpec, sourcesAt } from "./sources.ts";
 
 const OWN_SKILLS = [".cursor/skills", ".agents/skills"];
 const BORROWED_SKILLS = [".claude/skills", ".codex/skills"];

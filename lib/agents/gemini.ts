@@ -8,31 +8,18 @@ import { pathVariable, resolveTyped } from "../util/host.ts";
 import { child, withSlashes } from "../util/paths.ts";
 import { textOrNull } from "../util/values.ts";
 import { adminFolder, configFolder, within } from "./folders.ts";
-import { lacksName, pathName, pluginName, tomlWithBody } from "./formats.ts";
-import {
-  filesSpec,
-  instructionNames,
-  type KindSpec,
-  projectFilesIn,
-  skillsSpec,
-  sourcesAt,
-  userFiles,
-} from "./specs.ts";
-import { anySwitch, booleanSwitch, namedIn } from "./switches.ts";
+import { instructionNames, type InstructionStyle, projectFilesIn, userFiles } from "./instructions.ts";
+import { pluginName } from "./plugins.ts";
+import { filesSpec, type KindSpec, lacksName, pathName, skillsSpec, sourcesAt, tomlWithBody } from "./sources.ts";
+import { anySwitch, firstBoolean, layered, namedIn, type OffBecause } from "./switches.ts";
 
 const CONTEXT_FILE = "GEMINI.md";
-const WITH_IMPORTS: Partial<InstructionSpec> = { format: { imports: { depth: 5, inHtml: true } } };
+const WITH_IMPORTS: InstructionStyle = { format: { imports: { depth: 5, inHtml: true } } };
 
 const SKILL_DIALECT: Dialect = { nameOf: ({ name }) => name.replace(/[:\\/<>*?"|]/g, "-"), neverHides: true };
 const SUBAGENT_DIALECT: Dialect = {
   skippedBecause: (it) => pathName(it).startsWith("_") ? 'Gemini skips a name that starts with "_".' : lacksName(it),
 };
-
-interface Extension {
-  name: string;
-  root: string;
-  contextFiles: string[];
-}
 
 export function gemini(context: ProfileContext): AgentConfig {
   const { cwd, withinProject } = context.places;
@@ -40,14 +27,16 @@ export function gemini(context: ProfileContext): AgentConfig {
   const home = configFolder(context, "GEMINI_CLI_HOME", "");
   const [own] = within(home, ".gemini");
   const settings = allSettings(context, home);
+  const toggle = (keysFor: (name: string) => string[]): OffBecause | undefined =>
+    layered(context, settings, (files) => firstBoolean(files, keysFor));
   const disabled = namedIn(settings, ["skills", "disabled"], (name) => name.toLowerCase());
   const skills = skillsSpec({ levels: 1 }, SKILL_DIALECT, {
-    offBecause: anySwitch(booleanSwitch(context, settings, () => ["skills", "enabled"]), disabled),
+    offBecause: anySwitch(toggle(() => ["skills", "enabled"]), disabled),
   });
   const subagents = filesSpec("subagents", { levels: 0 }, SUBAGENT_DIALECT, {
     offBecause: anySwitch(
-      booleanSwitch(context, settings, () => ["experimental", "enableAgents"]),
-      booleanSwitch(context, settings, (name) => ["agents", "overrides", name, "enabled"]),
+      toggle(() => ["experimental", "enableAgents"]),
+      toggle((name) => ["agents", "overrides", name, "enabled"]),
     ),
   });
   const extensions = within(own, "extensions").flatMap((folder) => extensionsIn(context, folder));
@@ -108,14 +97,15 @@ function commandsOf(owner: string): KindSpec {
 }
 
 function contextNames(context: ProfileContext, settings: AgentSettings[]): string[] {
-  const named = settings.map((file) => instructionNames(context, file, "context", "fileName")).findLast(({ length }) =>
-    length > 0
-  );
-  return [...new Set([...named ?? [], CONTEXT_FILE])];
+  const lists = settings.map((file) => instructionNames(context, file, "context", "fileName"));
+  return [...new Set([...lists.findLast((names) => names.length > 0) ?? [], CONTEXT_FILE])];
 }
 
 /** The extensions that are switched on here. */
-function extensionsIn(context: ProfileContext, folder: string): Extension[] {
+function extensionsIn(
+  context: ProfileContext,
+  folder: string,
+): { name: string; root: string; contextFiles: string[] }[] {
   const read = (...names: string[]): Settings | undefined => context.settings("package", [resolve(...names)])[0];
   const enablement = read(folder, "extension-enablement.json");
   return context.fs.namesIn(folder).flatMap((entry) => {
@@ -126,14 +116,13 @@ function extensionsIn(context: ProfileContext, folder: string): Extension[] {
     const name = pluginName(manifest, entry);
     const contextFiles = within(root, ...manifest.textsOr("contextFileName", CONTEXT_FILE));
     const overrides = enablement?.restrictingTexts([textOrNull(manifest.at("name")) ?? entry, "overrides"], /!/) ?? [];
-    return !(overrides instanceof Unclear) && isSwitchedOn(overrides, context.host.cwd)
-      ? { name, root, contextFiles }
-      : [];
+    return isSwitchedOn(overrides, context.host.cwd) ? { name, root, contextFiles } : [];
   });
 }
 
 /** Each override is a folder, with `*` for all below it and `!` for off. The last that matches counts. */
-function isSwitchedOn(overrides: string[], cwd: string): boolean {
+function isSwitchedOn(overrides: string[] | Unclear, cwd: string): boolean {
+  if (overrides instanceof Unclear) return false;
   const here = withSlashes(child(cwd, ""));
   const matches = (rule: string): boolean => rule.endsWith("*") ? here.startsWith(rule.slice(0, -1)) : here === rule;
   return !overrides.findLast((rule) => matches(rule.replace(/^!/, "")))?.startsWith("!");

@@ -8,22 +8,12 @@ import { IgnoreTree } from "../match/ignore.ts";
 import type { Dialect } from "../parse/dialect.ts";
 import { type Settings, Unclear } from "../parse/settings.ts";
 import { pathVariable, resolveTyped, variable } from "../util/host.ts";
-import { GLOB_STEPS_A_FILE } from "../util/limits.ts";
 import { quote } from "../util/text.ts";
 import { booleanOf, type Fields, firstDefined, isFields, textOrNull } from "../util/values.ts";
 import { adminFolder, configFolder, readerAbove, searchedFolders, within } from "./folders.ts";
-import { pathName } from "./formats.ts";
-import {
-  filesSpec,
-  firstOf,
-  type KindSpec,
-  projectFilesIn,
-  skillsSpec,
-  sourcesAt,
-  sourcesUp,
-  userFiles,
-} from "./specs.ts";
-import { anySwitch, booleanSwitch, globsOf, layered, type OffBecause } from "./switches.ts";
+import { firstOf, projectFilesIn, userFiles } from "./instructions.ts";
+import { filesSpec, type KindSpec, pathName, skillsSpec, sourcesAt, sourcesUp } from "./sources.ts";
+import { anySwitch, checkGlobs, firstBoolean, firstRuling, lastGlob, layered, type Ruling } from "./switches.ts";
 
 /** Any other answer of a rule is a denial. */
 const PERMITTING: unknown[] = ["allow", "ask", true];
@@ -47,14 +37,14 @@ export function opencode(context: ProfileContext): AgentConfig {
   const added = pathVariable(host, "OPENCODE_CONFIG_DIR");
   const later = [...within(added, ""), ...within(home, ".opencode")];
   const folders = searchedFolders(context);
-  const settings = allSettings(context, folders, own, later);
-  const switches = { hiddenBecause: layered(context, settings, deniedPermission("skill")) };
+  const settings = allSettings(context, folders, later, own);
+  const switches = { hiddenBecause: layered(context, settings, (files) => permission(files, "skill")) };
   const skills = skillsSpec({ skillFiles: "descend" }, SKILL_DIALECT, switches);
   const sharedSkills = skillsSpec({ skillFiles: "descend", skipDotNames: false }, SKILL_DIALECT, switches);
   const subagents = filesSpec("subagents", {}, SUBAGENT_DIALECT, {
     offBecause: anySwitch(
-      layered(context, settings, deniedPermission("task")),
-      booleanSwitch(context, settings, (name) => ["agent", name, "disable"], false),
+      layered(context, settings, (files) => permission(files, "task")),
+      layered(context, settings, (files) => firstBoolean(files, (name) => ["agent", name, "disable"], false)),
     ),
   });
   /** Commands and subagents have one order of rank, and a folder's name may be plural or not. */
@@ -93,30 +83,23 @@ export function opencode(context: ProfileContext): AgentConfig {
           projectFilesIn(context, folder, [name], { fills: name, yieldsTo: names.slice(0, rank) })
         )
       ),
-      ...settings.flatMap((file) => configuredInstructions(context, file)),
+      ...settings.flatMap((file) => namedInstructions(context, file)),
     ],
     instructionsBelow: (folder) => firstOf(folder, projectFilesIn(context, folder, names)),
   };
 }
 
 /** Lowest first. `later` are the user's folders that outrank the project, highest first. */
-function allSettings(
-  context: ProfileContext,
-  folders: string[],
-  own: string | undefined,
-  later: string[],
-): AgentSettings[] {
+function allSettings(context: ProfileContext, folders: string[], later: string[], own?: string): AgentSettings[] {
   const { host, settings } = context;
   const admin = adminFolder(context, "opencode", "opencode", "C:\\ProgramData\\opencode");
-  const inProject = (folder: string, paths: string[]): AgentSettings[] =>
-    settings("project", paths, readerAbove(context, folder));
+  const inProject = (folder: string, subfolder: string): AgentSettings[] =>
+    settings("project", within(join(folder, subfolder), ...SETTINGS_FILES), readerAbove(context, folder));
   return [
-    ...settings("user", [
-      ...within(own, "config.json", ...SETTINGS_FILES),
-      ...within(pathVariable(host, "OPENCODE_CONFIG"), ""),
-    ]),
-    ...folders.toReversed().flatMap((folder) => inProject(folder, within(folder, ...SETTINGS_FILES))),
-    ...folders.flatMap((folder) => inProject(folder, within(join(folder, ".opencode"), ...SETTINGS_FILES))),
+    ...settings("user", within(own, "config.json", ...SETTINGS_FILES)),
+    ...settings("user", within(pathVariable(host, "OPENCODE_CONFIG"), "")),
+    ...folders.toReversed().flatMap((folder) => inProject(folder, "")),
+    ...folders.flatMap((folder) => inProject(folder, ".opencode")),
     ...settings("user", within([...later.toReversed(), admin], ...SETTINGS_FILES)),
   ];
 }
@@ -130,103 +113,75 @@ function configuredSkills({ host }: ProfileContext, settings: AgentSettings[], s
 }
 
 /** The commands or subagents that a settings file spells out. A text that is `{file:PATH}` stands for that file's. */
-function writtenInSettings(
-  context: ProfileContext,
-  file: AgentSettings,
-  key: string,
-  spec: KindSpec,
-): SourceSpec[] {
+function writtenInSettings(context: ProfileContext, file: AgentSettings, key: string, spec: KindSpec): SourceSpec[] {
   const { fs, host, trust } = context;
   const ignores = new IgnoreTree(trust.project, trust.realRoot);
   return file.entries(key).flatMap(([name, value]) => {
     const { [key === "agent" ? "prompt" : "template"]: body, ...fields } = isFields(value) ? value : {} as Fields;
     if (typeof body !== "string") return [];
-    const [, named = ""] = /^\{file:([^}]+)\}$/.exec(body.trim()) ?? [];
-    const path = resolveTyped(host, named, dirname(file.path));
+    const named = /^\{file:([^}]+)\}$/.exec(body.trim());
+    const path = named && resolveTyped(host, named[1], dirname(file.path));
     // Prompts are often .txt files, and so are secrets, which git is told to ignore.
-    const bodyFile = named
-      ? { path, types: ignores.isIgnored(fs.canonical(path)) ? [".md"] : [".md", ".txt"] }
-      : undefined;
-    return sourcesAt(file.scope, [file.path], {
-      ...spec,
-      reader: file.reader,
-      inline: { name, fields, body, bodyFile },
-    });
+    const bodyFile = path && { path, types: ignores.isIgnored(fs.canonical(path)) ? [".md"] : [".md", ".txt"] };
+    const inline = { name, fields, body, ...bodyFile && { bodyFile } };
+    return { ...spec, scope: file.scope, path: file.path, reader: file.reader, inline };
   });
 }
 
 /**
- * Whether the agent that opencode starts with may use a tool on a name. Its own `tools` and `permission` outrank those
- * of the file as a whole, a later file outranks an earlier one, and within one the last rule that matches counts.
+ * Whether the agent that opencode starts with may use a tool on a name. Its own `permission` and `tools` outrank those
+ * of any file as a whole. `settings` are highest first.
  */
-function deniedPermission(tool: string): (settings: Settings[]) => OffBecause {
-  const sign = new RegExp(`^(?=[^]*(?:permission|tools))(?=[^]*(?:${tool}|\\*\\W?\\s*:|permission\\W+deny))`);
-  return (settings) => {
-    const agent = firstDefined(settings.toReversed(), (file) => textOrNull(file.at("default_agent")) ?? undefined) ??
-      "build";
-    const layers = [[], ["agent", agent]].flatMap((keys) =>
-      settings.flatMap((file) =>
-        ["tools", "permission"].map((key) => permissionLayer(file, [...keys, key], tool, sign))
-      )
-    ).reverse();
-    return ({ name }) => firstDefined(layers, (deniedBecause) => deniedBecause(name)) || undefined;
-  };
+function permission(settings: Settings[], tool: string): Ruling {
+  const agent = firstDefined(settings, (file) => textOrNull(file.at("default_agent")) ?? undefined) ?? "build";
+  const rulings = [["agent", agent], []].flatMap((owner) =>
+    settings.flatMap((file) =>
+      ["permission", "tools"].map((key) => firstRuling([file], () => rulesAt(file, [...owner, key], tool)))
+    )
+  );
+  return (name) => firstDefined(rulings, (ruling) => ruling(name));
 }
 
-/** Gives the reason for a denial, `false` for a permission, and `undefined` if the rules at `keys` do not say. */
-function permissionLayer(
-  file: Settings,
-  keys: string[],
-  tool: string,
-  sign: RegExp,
-): (name: string) => string | false | undefined {
-  // One answer stands for an object that gives it to every name.
+/** An object from tools to objects from globs to answers. The last rule that matches counts. */
+function rulesAt(file: Settings, keys: string[], tool: string): Ruling | Unclear {
+  const sign = new RegExp(`^(?=[^]*(?:permission|tools))(?=[^]*(?:${tool}|\\*\\W?\\s*:|permission\\W+deny))`);
   const entriesAt = (path: string[], value: unknown): [string, unknown][] | Unclear =>
+    // One answer stands for an object that gives it to every name.
     typeof value === "string" || typeof value === "boolean" ? [["*", value]] : file.restrictingEntries(path, sign);
   const byTool = entriesAt(keys, file.restriction(keys, sign));
-  if (byTool instanceof Unclear) return () => byTool.reason;
-  const lists = byTool.filter(([key]) => key === tool || key === "*").map(([key, value]) =>
-    entriesAt([...keys, key], value)
-  );
-  const unclear = lists.find((list) => list instanceof Unclear);
-  if (unclear) return () => unclear.reason;
-  const rules = (lists as [string, unknown][][]).flat().flatMap(([glob, answer]) =>
-    globsOf(file, keys, [glob]).map((rule) => ({ ...rule, denies: !PERMITTING.includes(answer) }))
-  );
-  return (name) => {
-    file.budget.grant(GLOB_STEPS_A_FILE);
-    // A name is no path, so `*` matches one that has a slash.
-    const last = rules.findLast(({ glob, matches, denies }) => glob === "*" || (matches(name) ?? denies));
-    if (last?.denies) return `${quote(last.glob)} in ${quote(keys.join("."))} of ${file.path} denies it.`;
-    return last && !file.isBroken ? false : undefined;
-  };
+  if (byTool instanceof Unclear) return byTool;
+  const rules: [string, string | false][] = [];
+  for (const [key, value] of byTool.filter(([key]) => key === tool || key === "*")) {
+    const byGlob = entriesAt([...keys, key], value);
+    if (byGlob instanceof Unclear) return byGlob;
+    for (const [glob, answer] of byGlob) {
+      const denial = `${quote(glob)} in ${quote(keys.join("."))} of ${file.path} denies it.`;
+      rules.push([glob, !PERMITTING.includes(answer) && denial]);
+    }
+  }
+  // A name is no path, so `*` matches even one that has a slash.
+  return lastGlob(file, keys, rules, "*");
 }
 
 /** A relative entry is tried from every folder on the way up, and is then the project's, whoever wrote it. */
-function configuredInstructions(
-  { host, places, trust, report }: ProfileContext,
-  file: AgentSettings,
-): InstructionSpec[] {
-  const entries = globsOf(file, ["instructions"], file.texts("instructions")).map(({ glob }) => glob)
-    .filter((entry) => isGlobWithinLimits(entry) && !/^https?:/.test(entry));
+function namedInstructions({ host, places, trust, report }: ProfileContext, file: AgentSettings): InstructionSpec[] {
+  const entries = file.texts("instructions");
+  checkGlobs(file, ["instructions"], entries);
   const ofProject = file.scope === "project" ? file.reader : trust.project;
   const [inProject, anywhere] = [ofProject, trust.open].map((reader) => new GlobExpander(reader, file.budget, report));
   const ignores = new IgnoreTree(trust.project, trust.realRoot);
-  const specs = entries.flatMap((entry): InstructionSpec[] => {
+  const specs = new Map<string, InstructionSpec>();
+  for (const entry of entries.filter((it) => it && isGlobWithinLimits(it) && !/^https?:/.test(it))) {
     const isRelative = resolveTyped(host, entry, places.cwd) !== resolveTyped(host, entry, file.path);
     const scope = isRelative ? "project" : file.scope;
-    const expand = (folder: string): string[] => {
-      const { base, rest } = splitGlob(entry);
-      return (scope === "project" ? inProject : anywhere).expand(rest, resolveTyped(host, base, folder), ignores);
-    };
-    return (isRelative ? places.withinProject : [places.cwd])
-      .flatMap((folder) => isGlob(entry) ? expand(folder) : resolveTyped(host, entry, folder))
-      .map((path) => ({
-        path,
-        scope,
-        reader: scope === "project" ? ofProject : undefined,
-        fileType: path.endsWith(".mdc") ? ".mdc" : undefined,
-      }));
-  });
-  return [...new Map(specs.map((spec) => [spec.path, spec])).values()];
+    const globs = scope === "project" ? inProject : anywhere;
+    const { base, rest } = splitGlob(entry);
+    const paths = (isRelative ? places.withinProject : [places.cwd]).flatMap((folder) =>
+      isGlob(entry) ? globs.expand(rest, resolveTyped(host, base, folder), ignores) : resolveTyped(host, entry, folder)
+    );
+    for (const path of paths) {
+      specs.set(path, { path, scope, reader: globs.reader, fileType: path.endsWith(".mdc") ? ".mdc" : undefined });
+    }
+  }
+  return [...specs.values()];
 }

@@ -4,7 +4,7 @@ import type { ProfileContext, SourceSpec } from "../load/profile.ts";
 import { SHARED_SKILLS } from "../load/walk_rules.ts";
 import { type AlsoAgent, alsoAgentsOf } from "../util/names.ts";
 import { configFolder, within } from "./folders.ts";
-import { sourcesAt } from "./specs.ts";
+import { sourcesAt } from "./sources.ts";
 
 interface SkillFolders {
   project: string[];

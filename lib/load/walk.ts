@@ -11,7 +11,7 @@ import type { Dirent } from "node:fs";
 import { basename, dirname } from "node:path";
 import { type FileSystem, notRegular, type ResolvedPath, vanished } from "../fs/file_system.ts";
 import { mayBeLinkAsText, type Reader } from "../fs/reader.ts";
-import { IGNORE_FILES, ignoredBecause, type IgnoreStack, insideFolder, withIgnoreFiles } from "../match/ignore.ts";
+import { IGNORE_FILES, ignoredBecause, type IgnoreStack, withIgnoreFiles } from "../match/ignore.ts";
 import { type FoundFile, isSkillFileName, SKILL_FILE } from "../parse/dialect.ts";
 import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS, MAX_WALK_DEPTH, MAX_WALKS_OF_A_FOLDER } from "../util/limits.ts";
@@ -255,7 +255,7 @@ class Walk {
       return void this.#orSkip(failure("walk-limit", path, cause, "Move it up, or name it as a source."));
     }
     const { depth, ignores, enclosing } = parent;
-    this.#enter({ path, realPath, depth: depth + 1, ignores: insideFolder(ignores, path), enclosing });
+    this.#enter({ path, realPath, depth: depth + 1, ignores, enclosing });
   }
 
   #regularFile(folder: Folder, entry: Dirent, ownsFolder: boolean): FoundFile | undefined {

@@ -17,7 +17,7 @@ import {
   MAX_IGNORE_LINES,
   MAX_MATCHING_STEPS,
 } from "../util/limits.ts";
-import { child, isWithin, withSlashes } from "../util/paths.ts";
+import { ancestors, child, isWithin, withSlashes } from "../util/paths.ts";
 import { decodeText, grouped, quote, withLf } from "../util/text.ts";
 import { memoized } from "../util/values.ts";
 import { WorkBudget } from "../util/work_budget.ts";
@@ -29,29 +29,27 @@ export const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
 /** What compiling a line costs, and looking for its plain text, in steps of matching. */
 const STEPS_A_LINE = 1000;
 const STEPS_A_CANDIDATE = 10;
-
-/** What `ignore` says of a path. It is spelt out so that the npm package's types need no other package. */
-interface IgnoreOpinion {
-  ignored: boolean;
-  unignored: boolean;
-  rule?: { mark?: string };
-}
+const OPTIONS = { ignoreCase: false, allowRelativePaths: true };
 
 interface IgnoreLine {
   pattern: string;
   /** How a message names it. */
-  mark?: string;
+  mark: string;
+  literals: string[];
 }
 
-/** The ignore files of one folder, as they hold at some point below it. */
+/** What `ignore` says of a path. It is spelt out so that the npm package's types need no other package. */
+type IgnoreOpinion = { ignored: boolean; unignored: boolean; rule?: { mark?: string } };
+
+/** The ignore files of one folder. */
 interface IgnoreLayer {
-  /** That folder, with a trailing separator. */
-  prefix: string;
-  lines: IgnoreLines;
-  /** Negations for the folders on the way here that its lines would have hidden. */
-  exceptions: readonly string[];
-  /** The positions of lines that do not count here. */
-  disregarded: readonly number[];
+  folder: string;
+  lines: Prefilter<IgnoreLine>;
+  budget: WorkBudget;
+  /** The matchers that have been compiled, each for a few of the lines. */
+  matchers: Map<string, { test(name: string): IgnoreOpinion }>;
+  /** Lines that do not count here. */
+  disregarded?: IgnoreLine[];
 }
 
 /** Deepest first. As in git, the deepest layer with an opinion wins. */
@@ -67,32 +65,21 @@ export function withIgnoreFiles(
 ): IgnoreStack | Failure {
   if (paths.length === 0) return stack;
   const files = paths.map((path) => readLines(reader, path, budget));
-  const lines = files.flatMap((file) => valueOf(file) ?? []);
-  const layer = { prefix: child(folder, ""), lines: new IgnoreLines(folder, lines, budget) };
-  return files.find((file) => file instanceof Failure) ?? [{ ...layer, exceptions: [], disregarded: [] }, ...stack];
+  const lines = new Prefilter(files.flatMap((file) => valueOf(file) ?? []));
+  return files.find((file) => file instanceof Failure) ?? [{ folder, lines, budget, matchers: new Map() }, ...stack];
 }
 
-/** The rule that hides `path`, in words; `undefined` if none does. */
+/** The rule that hides `path` itself, in words; `undefined` if none does. The folders above are the caller's to judge. */
 export function ignoredBecause(stack: IgnoreStack, path: string, isFolder: boolean): string | Failure | undefined {
   for (const layer of stack) {
-    const opinion = layer.lines.opinionOn(relativeTo(layer, path, isFolder), layer);
-    if (opinion instanceof Failure) return opinion;
-    if (opinion?.ignored) return `The pattern ${opinion.rule!.mark} ignores it. Remove or negate that line.`;
-    if (opinion?.unignored) return undefined;
+    const name = nameIn(layer, path, isFolder);
+    const lines = linesFor(layer, name);
+    if (lines?.length === 0) continue;
+    const opinion = lines && opinionOf(layer, lines, name);
+    if (!opinion) return tooDear(layer.folder);
+    if (opinion.ignored) return `The pattern ${opinion.rule!.mark} ignores it. Remove or negate that line.`;
+    if (opinion.unignored) return undefined;
   }
-}
-
-/**
- * The stack to use inside `folder`. A layer whose rule for the folder did not hold (a deeper file re-included it, or
- * it is a link) would go on hiding all that is in it, so that layer is given an exception.
- */
-export function insideFolder(stack: IgnoreStack, folder: string): IgnoreStack {
-  if (stack.length === 0) return stack;
-  return stack.map((layer) => {
-    const relative = relativeTo(layer, folder, true);
-    if (!valueOf(layer.lines.opinionOn(relative, layer))?.ignored) return layer;
-    return { ...layer, exceptions: [...layer.exceptions, `!/${relative.replace(/[\\*?[\]]/g, "\\$&")}`] };
-  });
 }
 
 /** Answers for any path below a top folder, without a walk. Each folder's files are read once. */
@@ -108,10 +95,13 @@ export class IgnoreTree {
   /** The tree of a skill's folder. A line that would ignore its own file, as `*` does, is about what git tracks. */
   sparing(file: string): IgnoreTree {
     const stack = this.stackAt(dirname(file));
-    const spared = stack instanceof Failure
-      ? stack
-      : stack.map((layer) => ({ ...layer, disregarded: layer.lines.allIgnoring(relativeTo(layer, file, false)) }));
-    return new IgnoreTree(this.reader, dirname(file), this.budget, spared);
+    const spared = valueOf(stack)?.map((layer) => {
+      const way = ancestors(file).filter((path) => !isWithin(path, layer.folder))
+        .map((path) => nameIn(layer, path, path !== file));
+      const hides = (line: IgnoreLine): boolean => way.some((name) => opinionOf(layer, [line], name)?.ignored);
+      return { ...layer, disregarded: linesFor(layer, way[0])?.filter(hides) };
+    });
+    return new IgnoreTree(this.reader, dirname(file), this.budget, spared ?? stack);
   }
 
   /** The ignore files from the top down to `folder`, whether or not one of them hides that folder. */
@@ -119,9 +109,8 @@ export class IgnoreTree {
     const isTop = isWithin(folder, this.top);
     if (isTop && this.topStack) return this.topStack;
     const above = isTop ? this.#excluded() : this.stackAt(dirname(folder));
-    return above instanceof Failure
-      ? above
-      : withIgnoreFiles(above, this.reader, folder, this.filesIn(folder), this.budget);
+    if (above instanceof Failure) return above;
+    return withIgnoreFiles(above, this.reader, folder, this.filesIn(folder), this.budget);
   });
 
   readonly filesIn: (folder: string) => string[] = memoized((folder) =>
@@ -137,68 +126,45 @@ export class IgnoreTree {
 
   /** True also if that cannot be judged. The path need not exist. */
   isIgnored(path: string, isFolder: boolean = false): boolean {
-    return path !== this.top && isWithin(this.top, path) && !this.#stackFor(path, isFolder);
+    if (isWithin(path, this.top) || !isWithin(this.top, path)) return false;
+    const stack = this.#stackInside(dirname(path));
+    return !stack || ignoredBecause(stack, path, isFolder) !== undefined;
   }
 
-  /** The stack that holds inside a folder; `undefined` if the folder is ignored. */
-  readonly #inside: (folder: string) => IgnoreStack | undefined = memoized((folder) => {
-    const above = folder === this.top ? [] : this.#stackFor(folder, true);
-    const whole = above && valueOf(this.stackAt(folder));
-    return whole && [...whole.slice(0, whole.length - above.length), ...insideFolder(above, folder)];
-  });
-
-  #stackFor(path: string, isFolder: boolean): IgnoreStack | undefined {
-    const stack = this.#inside(dirname(path));
-    return stack && !ignoredBecause(stack, path, isFolder) ? stack : undefined;
-  }
+  /** `undefined` if the folder is ignored. */
+  readonly #stackInside = memoized((folder): IgnoreStack | undefined =>
+    this.isIgnored(folder, true) ? undefined : valueOf(this.stackAt(folder))
+  );
 }
 
-/** A path is tried only on the lines whose plain text it holds. The others could not change the answer. */
-class IgnoreLines {
-  readonly #prefilter: Prefilter<IgnoreLine & { literals: string[] }>;
-  readonly #matchers = new Map<string, ignore.Ignore>();
-
-  constructor(readonly folder: string, lines: IgnoreLine[], readonly budget: WorkBudget) {
-    const patterns = lines.map((line) => ({ ...line, literals: literalsOf(line.pattern.replace(/^!/, "")) }));
-    this.#prefilter = new Prefilter(patterns, ({ literals }) => literals);
-  }
-
-  opinionOn(path: string, layer: IgnoreLayer): IgnoreOpinion | Failure | undefined {
-    this.budget.grant(IGNORE_STEPS_A_PATH);
-    const positions = this.#positionsFor(path)?.filter((at) => !layer.disregarded.includes(at));
-    if (positions?.length === 0) return undefined;
-    return (positions && this.#test(path, positions, layer.exceptions)) ?? tooDear(this.folder);
-  }
-
-  /** The positions of the lines that would each ignore `path` on their own. */
-  allIgnoring(path: string): number[] {
-    this.budget.grant(IGNORE_STEPS_A_PATH);
-    return this.#positionsFor(path)?.filter((at) => this.#test(path, [at], [])?.ignored) ?? [];
-  }
-
-  #positionsFor(path: string): number[] | undefined {
-    const candidates = this.#prefilter.candidates(path);
-    if (!this.budget.spend(candidates.length * STEPS_A_CANDIDATE)) return undefined;
-    return candidates.filter((at) => this.#prefilter.items[at].literals.every((text) => path.includes(text)));
-  }
-
-  #test(
-    path: string,
-    positions: number[],
-    lastLines: readonly string[],
-  ): IgnoreOpinion | undefined {
-    const lines = [...positions.map((at) => this.#prefilter.items[at]), ...lastLines.map((pattern) => ({ pattern }))];
-    const key = `${positions}\0${lastLines.join("\0")}`;
-    const known = this.#matchers.get(key);
-    const depth = path.split("/").length;
-    const trying = lines.reduce((sum, { pattern }) => sum + triesOf(pattern, depth) * (path.length + 16), 0);
-    // A new matcher also tries each folder above.
-    if (!this.budget.spend(known ? trying : trying * depth + lines.length * STEPS_A_LINE)) return undefined;
-    const matcher = known ?? ignore({ ignoreCase: false, allowRelativePaths: true }).add(lines);
-    this.#matchers.set(key, matcher);
-    return matcher.test(path);
-  }
+/** The lines whose plain text is in `name`, since no other could change the answer; `undefined` if that is too dear. */
+function linesFor({ lines, budget, disregarded }: IgnoreLayer, name: string): IgnoreLine[] | undefined {
+  budget.grant(IGNORE_STEPS_A_PATH);
+  const candidates = lines.candidates(name);
+  if (!budget.spend(candidates.length * STEPS_A_CANDIDATE)) return undefined;
+  return candidates.filter((line) =>
+    line.literals.every((text) => name.includes(text)) && !disregarded?.includes(line)
+  );
 }
+
+/** What some lines say of `name` itself; `undefined` if that is too dear. */
+function opinionOf({ matchers, budget }: IgnoreLayer, lines: IgnoreLine[], name: string): IgnoreOpinion | undefined {
+  const depth = name.slice(0, -1).split("/").length;
+  const key = [depth, ...lines.map(({ pattern }) => pattern)].join("\n");
+  const isNew = !matchers.has(key);
+  const trying = lines.reduce((sum, { pattern }) => sum + triesOf(pattern, depth + 1) * (name.length + 16), 0);
+  if (!budget.spend(isNew ? trying * depth + lines.length * STEPS_A_LINE : trying)) return undefined;
+  if (isNew) matchers.set(key, ignore(OPTIONS).add(lines).add(foldersLetIn("*/".repeat(depth - 1))));
+  return matchers.get(key)!.test(name);
+}
+
+/**
+ * Lines that let in every folder as deep as `glob`, or less. The library would hide all that is in a folder that a line
+ * matches, even if a deeper file has let that folder back in, or it is a link.
+ */
+const foldersLetIn = memoized((glob): ignore.Ignore =>
+  glob ? ignore(OPTIONS).add(foldersLetIn(glob.slice("*/".length))).add(`!/${glob}`) : ignore(OPTIONS)
+);
 
 /** To git the file is bytes, so a comment of any length or encoding does no harm. */
 function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine[] | Failure {
@@ -216,7 +182,8 @@ function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine
     }
     // Filing a line costs more than reading it.
     if (!budget.spend(200 + pattern.length * 20)) return tooDear(path);
-    lines.push({ pattern, mark: `${quote(pattern)} at ${path}:${index + 1}` });
+    const mark = `${quote(pattern)} at ${path}:${index + 1}`;
+    lines.push({ pattern, mark, literals: literalsOf(pattern.replace(/^!/, "")) });
   }
   budget.grant(IGNORE_STEPS_A_PATH);
   return lines;
@@ -227,8 +194,8 @@ function tooDear(path: string): Failure {
   return failure("walk-limit", path, cause, "Shorten them; what could not be judged was left out.");
 }
 
-function relativeTo({ prefix }: IgnoreLayer, path: string, isFolder: boolean): string {
-  return withSlashes(path.slice(prefix.length)) + (isFolder ? "/" : "");
+function nameIn({ folder }: IgnoreLayer, path: string, isFolder: boolean): string {
+  return withSlashes(path.slice(child(folder, "").length)) + (isFolder ? "/" : "");
 }
 
 /** Every `**` after the first is tried at each depth that the others leave. */

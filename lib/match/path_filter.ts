@@ -12,9 +12,10 @@ import { boundedMatcher, isGlobWithinLimits, matchesAny, widenedGlob } from "./g
 import { literalsOf, Prefilter } from "./prefilter.ts";
 
 type FileAtPath = Pick<FoundFile, "path" | "dir" | "ownsFolder">;
+type PatternAction = "include" | "exclude" | "restore" | "remove";
 
 export interface PathPattern {
-  action: "include" | "exclude" | "restore" | "remove";
+  action: PatternAction;
   /** The entry as written, and the file that holds it. */
   entry: string;
   origin: string;
@@ -25,14 +26,8 @@ export interface PathPattern {
   matches(file: FileAtPath): boolean;
 }
 
-/** Where a list of patterns is written. */
-export interface PatternOrigin {
-  host: Host;
-  path: string;
-  /** A relative entry is tried from each of these. */
-  bases: string[];
-  budget: WorkBudget;
-}
+/** The file that a list of patterns is written in, and the work that they may take. */
+type PatternOrigin = { path: string; budget: WorkBudget };
 
 /** A glob is tried against names if it has no slash, and otherwise against paths written as it is. */
 type Spelling = "name" | "relative" | "absolute";
@@ -40,7 +35,7 @@ type Spelling = "name" | "relative" | "absolute";
 /** The ways to write one file, and in `places` its path with each folder above it. */
 type Spellings = Record<Spelling | "places", () => string[]>;
 
-const ACTIONS = new Map<string, PathPattern["action"]>([["!", "exclude"], ["+", "restore"], ["-", "remove"]]);
+const ACTIONS = new Map<string, PatternAction>([["!", "exclude"], ["+", "restore"], ["-", "remove"]]);
 
 export class PathFilter {
   #prefilter?: Prefilter<PathPattern>;
@@ -53,9 +48,8 @@ export class PathFilter {
   /** The patterns that match `file`, in the order written. */
   matching(file: FileAtPath): PathPattern[] {
     if (this.patterns.length === 0) return [];
-    this.#prefilter ??= new Prefilter(this.patterns, ({ literals = [] }) => literals);
-    return this.#prefilter.candidates(comparable(file.path)).map((at) => this.patterns[at])
-      .filter((pattern) => pattern.matches(file));
+    this.#prefilter ??= new Prefilter(this.patterns);
+    return this.#prefilter.candidates(comparable(file.path)).filter((pattern) => pattern.matches(file));
   }
 
   /** Why it leaves `file` out; `undefined` if it does not. `-` outranks `+`, which outranks the rest. */
@@ -83,24 +77,26 @@ export function isOverride(entry: string): boolean {
 }
 
 /** A pattern that leaves out the files that `matches` picks. */
-export function removing(origin: string, reason: string, matches: PathPattern["matches"] = () => true): PathPattern {
-  return { action: "remove", entry: "", origin, reason, matches };
+export function removing(reason: string, matches: PathPattern["matches"] = () => true): PathPattern {
+  return { action: "remove", entry: "", origin: "", reason, matches };
 }
 
-export function toPatterns(entries: string[], origin: PatternOrigin): PathPattern[] {
+/** A relative entry is tried from each of `bases`. */
+export function toPatterns(entries: string[], host: Host, origin: PatternOrigin, bases: string[]): PathPattern[] {
   // Every pattern of a list is tried on one file before the next, so only the last file's spellings are kept.
   let last: { file: FileAtPath; spellings: Spellings } | undefined;
   const spellingsOf = (file: FileAtPath): Spellings => {
     if (last?.file !== file) {
-      last = { file, spellings: spell(file, origin.bases) };
+      last = { file, spellings: spell(file, [...new Set(bases)]) };
       origin.budget.grant(GLOB_STEPS_A_FILE);
     }
     return last.spellings;
   };
   return entries.map((entry) => {
     const action = ACTIONS.get(entry[0]) ?? "include";
+    const text = action === "include" ? entry : entry.slice(1);
     // Compiled on first use: most folders that a list applies to hold nothing.
-    const test = once(() => compile(entry, action, origin));
+    const test = once(() => compile(text, action, bases.map((base) => resolveEntry(host, text, base)), origin.budget));
     // A URL is escaped, and `..` undoes what is before it.
     const plain = entry.includes("file://") ? "" : widenedGlob(comparable(entry)).replace(/^[!+-]?(?:.*\.\.|~)?/s, "");
     const literals = isGlobWithinLimits(entry) ? literalsOf(plain) : [];
@@ -113,16 +109,21 @@ export function resolveEntry(host: Host, entry: string, base: string): string {
   return resolveTyped(host, entry.startsWith("file://") ? pathOfUrl(entry) : entry, base);
 }
 
-function compile(entry: string, action: PathPattern["action"], origin: PatternOrigin): (file: Spellings) => boolean {
-  const text = action === "include" ? entry : entry.slice(1);
-  const paths = origin.bases.map((base) => comparable(resolveEntry(origin.host, text, base)));
+/** `resolved` are the paths that `text` would name. */
+function compile(
+  text: string,
+  action: PatternAction,
+  resolved: string[],
+  budget: WorkBudget,
+): (file: Spellings) => boolean {
+  const paths = resolved.map(comparable);
   const byPath = ({ places }: Spellings): boolean => paths.some((path) => places().includes(path));
   if (action === "restore" || (action === "remove" && !/[*?]|\{.*,.*\}/.test(text))) return byPath;
 
   const written = /^(?:~\/|file:\/\/)/.test(withSlashes(text)) ? paths[0] : withSlashes(text);
   const glob = action === "include" ? written : widenedGlob(written);
   const spelling: Spelling = isAbsolute(glob) ? "absolute" : glob.slice(0, -1).includes("/") ? "relative" : "name";
-  const matches = boundedMatcher(glob, true, origin.budget);
+  const matches = boundedMatcher(glob, true, budget);
   // A file that is too dear to judge is left out: an exclusion takes it, and an inclusion does not.
   return (file) => byPath(file) || (matchesAny(matches, file[spelling]()) ?? action !== "include");
 }

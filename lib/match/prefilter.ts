@@ -12,23 +12,23 @@ export function literalsOf(pattern: string): string[] {
   return certain.split(/[*?/]/).map((piece) => piece.trim()).filter((piece) => !/^\.{0,2}$/.test(piece));
 }
 
-/** Each item is filed under a few characters of one of its literals, chosen so that few others share them. */
-export class Prefilter<T> {
+/** Each pattern is filed under a few characters of one of its literals, chosen so that few others share them. */
+export class Prefilter<T extends { literals?: string[] }> {
   readonly #byKey = new Map<string, number[]>();
   readonly #keyLengths = new Set<number>();
 
-  constructor(readonly items: readonly T[], literalsOf: (item: T) => readonly string[]) {
+  constructor(readonly patterns: readonly T[]) {
     const sharers = (key: string): number => this.#byKey.get(key)?.length ?? 0;
-    items.forEach((item, index) => {
-      const keys = literalsOf(item).flatMap((text) => piecesOf(text, Math.min(KEY_LENGTH, text.length)));
+    patterns.forEach(({ literals = [] }, index) => {
+      const keys = literals.flatMap((text) => piecesOf(text, Math.min(KEY_LENGTH, text.length)));
       const key = keys.reduce((a, b) => (sharers(b) - sharers(a) || a.length - b.length) < 0 ? b : a, keys[0] ?? "");
       this.#keyLengths.add(key.length);
       if (!this.#byKey.get(key)?.push(index)) this.#byKey.set(key, [index]);
     });
   }
 
-  /** The positions, in order, of all items whose literals are in `path`, and of some others. */
-  candidates(path: string): readonly number[] {
+  /** In order, all the patterns whose literals are in `path`, and some others. */
+  candidates(path: string): T[] {
     const found = new Set<number[]>();
     for (const length of this.#keyLengths) {
       for (let at = 0; at + length <= path.length; at++) {
@@ -36,7 +36,7 @@ export class Prefilter<T> {
         if (positions) found.add(positions);
       }
     }
-    return found.size === 1 ? [...found][0] : [...found].flat().sort((a, b) => a - b);
+    return [...found].flat().sort((a, b) => a - b).map((at) => this.patterns[at]);
   }
 }
 

@@ -75,6 +75,18 @@ test("a broken file adds no path, and turns nothing on", (box) => {
   box.as("claude").sees({ skills: "", warnings: "invalid-settings" }, { approve: true });
 });
 
+test("a broken file's milder override does not lift a stricter one", (box) => {
+  box.skill("home/.claude/skills/tea");
+  for (
+    const [strict, mild] of [["off", "name-only"], ["off", "user-invocable-only"], ["user-invocable-only", "name-only"]]
+  ) {
+    box.write("home/.claude/settings.json", { skillOverrides: { tea: strict } });
+    box.write("proj/.claude/settings.json", `{"a": 1 "skillOverrides": {"tea": "${mild}"}}`);
+    const skills = strict === "off" ? "" : "tea";
+    box.as("claude").sees({ skills, listed: "", warnings: "invalid-settings" }, { approve: true });
+  }
+});
+
 test("distrust by default survives a broken file, and an unknown value means it", (box) => {
   box.skill("proj/.pi/skills/tea");
   for (
@@ -110,7 +122,7 @@ Deno.test("no number of skills uses up the steps of a few dozen globs", () => {
   const budget = new WorkBudget(0, () => assert.fail("the limit was reached"));
   const globs = Array.from({ length: 36 }, (_, index) => `!**/team-*/*-${index}-*`);
   const filter = new PathFilter(
-    toPatterns(globs, { host: createHost(), path: "settings", bases: [resolve("/p")], budget }),
+    toPatterns(globs, createHost(), { path: "settings", budget }, [resolve("/p")]),
   );
   const isExcluded = (index: number) => {
     const dir = resolve(`/p/skills/team-a/a-skill-${index}-of-many`);

@@ -1,12 +1,17 @@
 /** How Claude Code reads skills, commands and subagents, its own and a plugin's alike. */
 
 import { basename, join } from "node:path";
-import type { Switches } from "../../load/profile.ts";
+import type { GlobStyle, Switches } from "../../load/profile.ts";
 import { type Candidate, type Dialect, isSkillFileName, SKILL_FILE } from "../../parse/dialect.ts";
 import { withSlashes } from "../../util/paths.ts";
-import { lacksName, pathName, type Placed } from "../formats.ts";
-import { filesSpec, type KindSpec, skillsSpec } from "../specs.ts";
-import { CLAUDE_GLOBS } from "./instructions.ts";
+import { type FileInSource, filesSpec, type KindSpec, pathName, skillsSpec } from "../sources.ts";
+
+/** How `paths` is read, in a rule and in a skill. */
+export const CLAUDE_GLOBS: GlobStyle = {
+  everything: ["**"],
+  respell: (glob) => glob.replace(/(?<=.)\/\*\*$/, ""),
+  ignoresCase: true,
+};
 
 /** To Claude Code a command is a skill that has no folder. Either is known by its place, whatever its `name`. */
 const SHARED: Dialect = {
@@ -25,23 +30,12 @@ export function claudeSkills(base: string, dialect: Dialect, switches?: Switches
 }
 
 export function claudeCommands(dialect: Dialect, switches?: Switches): KindSpec {
-  return filesSpec("templates", {}, {
-    ...SHARED,
-    yieldsToSkills: true,
-    offersTemplates: true,
-    nameOf: commandName,
-    ...dialect,
-    skippedBecause: besideSkillFile,
-  }, switches);
-}
-
-/** Only a plugin's may do without a `name`. */
-export function claudeSubagents(dialect: Dialect, switches?: Switches): KindSpec {
-  return filesSpec("subagents", {}, dialect.pluginRoot ? dialect : { skippedBecause: lacksName }, switches);
+  const reading = { ...SHARED, yieldsToSkills: true, offersTemplates: true, nameOf: commandName, ...dialect };
+  return filesSpec("templates", {}, { ...reading, skippedBecause: besideSkillFile }, switches);
 }
 
 /** What is typed after the slash. A folder with a `SKILL.md` is one command, named by the folder. */
-export function commandName({ source, file }: Placed): string {
+export function commandName({ source, file }: FileInSource): string {
   if (!isSkillFileName(basename(file.path))) return pathName({ source, file }, ":");
   return withSlashes(file.dir.slice(source.path.length + 1)).replaceAll("/", ":") || basename(file.dir);
 }

@@ -4,94 +4,71 @@ import { basename, join, resolve } from "node:path";
 import type { AgentConfig, AgentSettings, ProfileContext, SourceSpec, Switches } from "../../load/profile.ts";
 import { type Dialect, SKILL_FILE } from "../../parse/dialect.ts";
 import type { Settings } from "../../parse/settings.ts";
-import { diagnostic } from "../../util/diagnostic.ts";
 import { MAX_FOLDERS_PROBED } from "../../util/limits.ts";
 import { child } from "../../util/paths.ts";
 import { quote } from "../../util/text.ts";
 import { asList, type Fields, isFields, memoized, once, textOrNull, textsOf } from "../../util/values.ts";
 import { mainCheckout, within } from "../folders.ts";
-import { pathName, pluginName } from "../formats.ts";
 import {
-  listingOf,
+  listedPlugin,
   localPluginFinder,
   type Plugin,
-  PLUGIN_SWITCHES,
+  pluginName,
   pluginPlace,
   pluginSwitches,
-  rootInMarket,
   splitPluginId,
-} from "../markets.ts";
-import { sourcesAt } from "../specs.ts";
-import type { OffBecause } from "../switches.ts";
-import { claudeCommands, claudeSkills, claudeSubagents, commandName } from "./dialect.ts";
+} from "../plugins.ts";
+import { filesSpec, pathName, sourcesAt } from "../sources.ts";
+import { claudeCommands, claudeSkills, commandName } from "./dialect.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
 const MARKET_LIST = ".claude-plugin/marketplace.json";
 
-/** The switches that reach into plugins. `items` is for skills and commands. */
-interface SwitchesByKind {
-  items: Switches;
-  subagents: Switches;
-}
-
+/** The two switches are those that reach into plugins: one for skills and commands, and one for subagents. */
 export function claudePlugins(
   context: ProfileContext,
   own: string | undefined,
   settings: AgentSettings[],
-  switches: SwitchesByKind,
+  ...switches: [Switches, Switches]
 ): Pick<AgentConfig, "sources" | "unreadSources"> & Switches {
   const { on, isOff } = pluginSwitches(settings);
   const inSkills = pluginsAmongSkills(context, own, (id) => on.has(id) || isOff(id));
   const offReason = (id: string): string =>
-    `The plugin ${quote(id)} is not switched on. Set it to true in "${PLUGIN_SWITCHES}".`;
+    `The plugin ${quote(id)} is not switched on. Set it to true in "enabledPlugins".`;
   const offRoots = new Map([...inSkills].filter(([id]) => isOff(id)).map(([id, { root }]) => [root, offReason(id)]));
   // Such a plugin's folder may be a skill too.
-  const offBecause: OffBecause = ({ dir }) => offRoots.get(dir);
+  const offBecause: Switches["offBecause"] = ({ dir }) => offRoots.get(dir);
   if (!context.keeps("package")) return { sources: [], offBecause };
 
   const [registry] = context.settings("package", within(own, "plugins/installed_plugins.json"));
   const findInstalled = installedFinder(context, own, registry);
   const findLocal = localPluginFinder(context, settings, [MARKET_LIST]);
-  const locate = (id: string): Plugin | string => {
+  const sourcesFor = (id: string): SourceSpec[] => {
     const installed = inSkills.get(id) ?? findInstalled(id);
-    return typeof installed === "string" ? findLocal(id) ?? installed : installed;
-  };
-  const enabled = [...new Set([...on.keys(), ...inSkills.keys()])].filter((id) => !isOff(id)).flatMap((id) => {
-    const plugin = locate(id);
-    if (typeof plugin !== "string") return plugin;
-    const hint = `Install it with Claude Code, or take it out of "${PLUGIN_SWITCHES}".`;
-    const [file, cause] = [on.get(id)!, `The plugin ${quote(id)} ${plugin}.`];
+    const plugin = typeof installed === "string" ? findLocal(id) : installed;
+    if (plugin) return sourcesOf(context, plugin, ...switches);
+    const hint = 'Install it with Claude Code, or take it out of "enabledPlugins".';
     // Without the user's folder, there is no telling what is installed.
-    if (own) context.report(diagnostic("missing-package", file.path, cause, hint, file.lineOf(PLUGIN_SWITCHES)));
+    if (own) on.get(id)?.warn("enabledPlugins", `The plugin ${quote(id)} ${installed}.`, hint, "missing-package");
     return [];
-  });
+  };
   return {
-    sources: enabled.flatMap((plugin) => sourcesOf(context, plugin, switches)),
+    sources: [...new Set([...on.keys(), ...inSkills.keys()])].filter((id) => !isOff(id)).flatMap(sourcesFor),
     offBecause,
-    unreadSources() {
-      return (registry?.entries("plugins") ?? []).flatMap(([id]) => {
-        const plugin = on.has(id) ? "" : locate(id);
-        const sources = typeof plugin === "string" ? [] : sourcesOf(context, plugin, switches);
-        return sources.map((spec) => ({ ...spec, reason: offReason(id) }));
-      });
-    },
+    unreadSources: () =>
+      (registry?.entries("plugins") ?? []).filter(([id]) => !on.has(id))
+        .flatMap(([id]) => sourcesFor(id).map((spec) => ({ ...spec, reason: offReason(id) }))),
   };
 }
 
 /** Gives the installed plugin that an id names, or what keeps it from loading. */
-function installedFinder(
-  context: ProfileContext,
-  own = "",
-  registry?: Settings,
-): (id: string) => Plugin | string {
+function installedFinder(context: ProfileContext, own = "", registry?: Settings): (id: string) => Plugin | string {
   const { fs, places } = context;
   const [markets] = context.settings("package", within(own, "plugins/known_marketplaces.json"));
-  const listAt = memoized((folder): Settings | undefined =>
-    context.settings("package", within(folder, MARKET_LIST)).find(({ isBroken }) => !isBroken)
+  const listAt = memoized((folder) =>
+    context.settings("package", within(folder, MARKET_LIST)).find((it) => !it.isBroken)
   );
-  const here = once(() =>
-    within([...places.withinProject, mainCheckout(context)?.root], "").map((it) => fs.canonical(it))
-  );
+  const here = once(() => [...places.withinProject.map((it) => fs.canonical(it)), mainCheckout(context)?.root]);
   const appliesHere = ({ scope, projectPath: path }: Fields): boolean =>
     (scope !== "project" && scope !== "local") ||
     (typeof path === "string" && here().includes(fs.canonical(resolve(path))));
@@ -104,15 +81,15 @@ function installedFinder(
 
     const folder = textOrNull(markets.at(market, "installLocation")) ?? "";
     const list = listAt(folder);
-    const listing = list ? listingOf(list, name) : {};
-    if (!listing) return "is no longer listed by its market";
+    const listed = list && listedPlugin(folder, list, name);
+    if (list && !listed) return "is no longer listed by its market";
 
     // A market that is a folder on this machine is read in place.
-    const inPlace = list && markets.at(market, "source", "source") === "directory" &&
-      rootInMarket(folder, list, listing);
-    const root = [...inPlace ? [inPlace] : [], ...installed].find((path) => fs.isFolder(path));
-    const place = root === inPlace ? pluginPlace(context, folder) : undefined;
-    return root ? { name, root, listing, market: place } : `is not at ${installed.join(" or ")}`;
+    if (markets.at(market, "source", "source") === "directory" && listed?.root && fs.isFolder(listed.root)) {
+      return { ...listed, market: pluginPlace(context, folder) };
+    }
+    const root = installed.find((path) => fs.isFolder(path));
+    return root ? { ...listed, name, root } : `is not at ${installed.join(" or ")}`;
   };
 }
 
@@ -125,24 +102,22 @@ function pluginsAmongSkills(
   const { fs, places, trust, readsProject } = context;
   const ofProject = within(readsProject ? places.withinProject : [], ".claude/skills")
     .filter((folder) => fs.exists(folder) && !trust.project.folderRefusal(folder));
+  const plugins = new Map<string, Plugin>();
   // The user's come last, and so keep their ids.
-  const roots = [...ofProject.reverse(), ...within(own, "skills")].flatMap((folder) => {
+  for (const folder of [...ofProject.reverse(), ...within(own, "skills")]) {
     const names = fs.namesIn(folder);
-    return names.filter((name) => names.length <= MAX_FOLDERS_PROBED || isMentioned(`${name}@skills-dir`)).map((name) =>
-      child(folder, name)
-    );
-  });
-  return new Map(
-    roots.filter((root) => fs.exists(child(root, MANIFEST))).map((root) => {
+    const probed = names.length <= MAX_FOLDERS_PROBED ? names : names.filter((it) => isMentioned(`${it}@skills-dir`));
+    for (const root of probed.map((name) => child(folder, name)).filter((root) => fs.exists(child(root, MANIFEST)))) {
       const [manifest] = context.settings("package", [join(root, MANIFEST)], pluginPlace(context, root).reader);
       const name = pluginName(manifest, basename(root));
-      return [`${name}@skills-dir`, { name, root, listing: {} }];
-    }),
-  );
+      plugins.set(`${name}@skills-dir`, { name, root });
+    }
+  }
+  return plugins;
 }
 
-function sourcesOf(context: ProfileContext, plugin: Plugin, switches: SwitchesByKind): SourceSpec[] {
-  const { name, root, listing, market } = plugin;
+function sourcesOf(context: ProfileContext, plugin: Plugin, ofItems: Switches, ofSubagents: Switches): SourceSpec[] {
+  const { name, root, listing = {}, market } = plugin;
   const place = pluginPlace(context, root, market);
   const [manifest] = context.settings("package", [join(root, MANIFEST)], place.reader);
   const ofPlugin: Dialect = { pluginRoot: root, prefix: pluginName(manifest, name) };
@@ -152,29 +127,22 @@ function sourcesOf(context: ProfileContext, plugin: Plugin, switches: SwitchesBy
     hiddenBecause: ({ written }) =>
       textOrNull(written.description) ? undefined : "A plugin's skill needs a description for that.",
   };
-  // In a plugin, a subagent's folders are part of its name.
-  const subagentName: Dialect["nameOf"] = (it) => [...pathName(it).split("/").slice(0, -1), it.name].join(":");
+  // In a plugin, a subagent's folders are part of its name, and it may do without a `name` of its own.
+  const nameOf: Dialect["nameOf"] = (it) => [...pathName(it).split("/").slice(0, -1), it.name].join(":");
   const named = (key: string): string[] =>
     [...manifest?.texts(key) ?? [], ...textsOf(listing[key])].map((path) => resolve(root, path));
   const namedOr = (key: string): string[] => named(key).length > 0 ? named(key) : [join(root, key)];
 
   // Several plugins of one market may share its root, and each then has only the skills that it lists.
   const sharesRoot = /^\.\/?$/.test(textOrNull(listing.source) ?? "") && listing.skills !== undefined;
-  const usual = sharesRoot
-    ? []
-    : [within(root, "skills", SKILL_FILE).find((path) => context.fs.exists(path)) ?? join(root, "skills")];
-  const skills = claudeSkills(context.places.cwd, dialect, switches.items);
-  const subagents = claudeSubagents({ ...ofPlugin, nameOf: subagentName }, switches.subagents);
+  const usual = within(root, "skills", SKILL_FILE).find((path) => context.fs.exists(path)) ?? join(root, "skills");
+  const skills = new Set([...sharesRoot ? [] : [usual], ...named("skills")]);
   return [
-    ...sourcesAt("package", [...new Set([...usual, ...named("skills")])], skills),
+    ...sourcesAt("package", [...skills], claudeSkills(context.places.cwd, dialect, ofItems)),
     ...isFields(manifest?.at("commands"))
-      ? declaredCommands(manifest!, root, dialect, switches.items)
-      : sourcesAt("package", namedOr("commands"), claudeCommands(dialect, switches.items)),
-    ...sourcesAt(
-      "package",
-      namedOr("agents"),
-      subagents,
-    ),
+      ? declaredCommands(manifest!, root, dialect, ofItems)
+      : sourcesAt("package", namedOr("commands"), claudeCommands(dialect, ofItems)),
+    ...sourcesAt("package", namedOr("agents"), filesSpec("subagents", {}, { ...ofPlugin, nameOf }, ofSubagents)),
   ].map((source) => ({ ...source, ...place }));
 }
 

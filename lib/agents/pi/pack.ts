@@ -12,8 +12,8 @@ import { type Diagnostic, diagnostic, DISCARD, orReport, type Report, withSeveri
 import { pathVariable, resolveTyped, variable } from "../../util/host.ts";
 import { type Fields, isFields, isTextList, textOrNull } from "../../util/values.ts";
 import { within } from "../folders.ts";
-import { sourcesAt } from "../specs.ts";
-import { compareVersions } from "../versions.ts";
+import { compareVersions } from "../plugins.ts";
+import { sourcesAt } from "../sources.ts";
 
 const OVERRIDE_VARIABLE = "UAR_BUILTIN_SKILLS_DIR";
 const CHECKOUT_VARIABLE = "PROMETHEUS_SKILL_SYSTEM_DIR";

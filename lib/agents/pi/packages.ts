@@ -1,16 +1,31 @@
-/** Finds the packages that settings list, settles which entry speaks for each, and narrows what each offers. */
+/** Finds the packages that settings list, settles which entry speaks for each, and gives what each offers. */
 
-import type { ProfileContext, SourceSpec } from "../../load/profile.ts";
-import { PathFilter, removing } from "../../match/path_filter.ts";
-import { Unclear } from "../../parse/settings.ts";
-import { type Diagnostic, diagnostic, type Report, withSeverity } from "../../util/diagnostic.ts";
+import { join, resolve } from "node:path";
+import type { Reader } from "../../fs/reader.ts";
+import type { AgentSettings, ProfileContext, SourceSpec } from "../../load/profile.ts";
+import { CONVENTIONAL_SKILLS, SKILLS, TEMPLATES, type WalkRules } from "../../load/walk_rules.ts";
+import { GlobExpander } from "../../match/expand_glob.ts";
+import { isGlob, splitGlob } from "../../match/glob.ts";
+import { PathFilter, type PathPattern, removing } from "../../match/path_filter.ts";
+import { type Settings, Unclear } from "../../parse/settings.ts";
+import { type Diagnostic, diagnostic, valueOf, withSeverity } from "../../util/diagnostic.ts";
 import type { Host } from "../../util/host.ts";
-import { quote } from "../../util/text.ts";
+import { MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_PACKAGE_ENTRIES } from "../../util/limits.ts";
+import { isMarkdown } from "../../util/paths.ts";
+import { grouped, quote } from "../../util/text.ts";
 import { once } from "../../util/values.ts";
+import { WorkBudget } from "../../util/work_budget.ts";
 import { within } from "../folders.ts";
 import { globalModuleFolders, packageLocation } from "./package_location.ts";
-import { OfferFinder } from "./package_offers.ts";
-import { DISK_NAME, type PackageRequest, patternsOf, type PiKind, type PiSettings } from "./settings.ts";
+import {
+  byKind,
+  DISK_NAME,
+  EntryList,
+  type PackageRequest,
+  PI_KINDS,
+  type PiKind,
+  type PiSettings,
+} from "./settings.ts";
 
 export interface Package {
   root: string;
@@ -22,7 +37,7 @@ export interface Package {
 
 /** One entry of a `packages` list, and where it leads. */
 interface PackageEntry extends PackageRequest {
-  settings: PiSettings;
+  file: AgentSettings;
   identity: string;
   /** The places where it was looked for, as a message names them. */
   tried: string[];
@@ -30,11 +45,14 @@ interface PackageEntry extends PackageRequest {
   realRoot?: string;
 }
 
-type InstalledPackage = PackageEntry & { root: string };
+type Offer = Omit<SourceSpec, "scope">;
+
+/** A package's templates may be in subfolders. */
+const NESTED_TEMPLATES: WalkRules = { ...TEMPLATES, levels: undefined, otherFiles: "all", ending: undefined };
+const ONLY_MARKDOWN = new PathFilter([removing("It is no .md file.", ({ path }) => !isMarkdown(path))]);
 
 /** The project's packages, then the user's, in the order listed. */
 export function findPackages(context: ProfileContext, project: PiSettings[], user: PiSettings[]): Package[] {
-  const { host, report } = context;
   const globalFolders = once(() => globalModuleFolders(context));
   const listedByUser = user.flatMap((settings) => entriesIn(context, settings, globalFolders));
   const listedByProject = project.flatMap((settings) => entriesIn(context, settings)).map((entry) => {
@@ -42,36 +60,33 @@ export function findPackages(context: ProfileContext, project: PiSettings[], use
     const users = entry.autoload ? undefined : listedByUser.find((it) => it.root && isSame(it, entry));
     return users ? { ...entry, root: users.root, realRoot: users.realRoot } : entry;
   });
-  const ofProject = installedOnce(listedByProject, "last", report);
-  const ofUser = installedOnce(listedByUser, "first", report);
+  const ofProject = installedOnce(context, listedByProject);
+  const ofUser = installedOnce(context, listedByUser);
   const unclear = project.map(({ packages }) => packages).find((packages) => packages instanceof Unclear);
 
-  const finders = new Map([...project, ...user].map((settings) => [settings, new OfferFinder(context, settings)]));
-  const toPackage = (entry: InstalledPackage, fromProject: boolean, over?: PackageEntry): Package => {
-    const { root, autoload, settings } = entry;
-    const filtersOf = (kind: PiKind): PathFilter[] => [
-      narrowing(host, entry, root, kind),
-      ...over ? [overruling(host, over, root, kind)] : [],
-      ...unclear && !fromProject ? [new PathFilter([removing(root, unclear.reason)])] : [],
-    ];
-    const offers = finders.get(settings)!.offersOf(root, entry.isObject, filtersOf);
-    return {
-      root,
-      fromProject,
-      autoload,
-      sources: offers.map((offer) => ({ ...offer, scope: "package", fromProject })),
-    };
+  const finders = new Map([...project, ...user].map(({ file }) => [file, offerFinder(context, file)]));
+  const toPackage = (entry: PackageEntry, over?: PackageEntry): Package => {
+    const [root, fromProject] = [entry.root!, entry.file.scope === "project"];
+    const filters = byKind((kind) => [
+      narrowing(entry, root, kind),
+      ...over ? [narrowing(over, root, kind, true)] : [],
+      ...unclear && !fromProject ? [new PathFilter([removing(unclear.reason)])] : [],
+    ]);
+    const sources = finders.get(entry.file)!(root, entry.isObject).map((offer): SourceSpec => (
+      { ...offer, scope: "package", fromProject, filters: [...offer.filters ?? [], ...filters[offer.kind as PiKind]] }
+    ));
+    return { root, fromProject, autoload: entry.autoload, sources };
   };
   // A project that only adjusts the user's copy supplies none of its files.
-  const adjusts = (entry: PackageEntry): boolean => ofUser.some(({ realRoot }) => realRoot === entry.realRoot);
-  const isOutside = ({ realRoot, settings }: InstalledPackage): boolean => !settings.reader.allows(realRoot!);
+  const onlyAdjusts = ({ realRoot, file }: PackageEntry): boolean =>
+    ofUser.some((users) => users.realRoot === realRoot) && !file.reader.allows(realRoot!);
   return [
-    ...ofProject.filter((entry) => !(adjusts(entry) && isOutside(entry))).map((entry) => toPackage(entry, true)),
+    ...ofProject.filter((entry) => !onlyAdjusts(entry)).map((entry) => toPackage(entry)),
     ...ofUser.flatMap((entry) => {
       const over = [...ofProject, ...listedByProject].find((other) => isSame(other, entry));
       // Unless the project has a copy of its own, the user's entry stays, for the files that confinement keeps from it.
-      if (!over?.root || over.realRoot === entry.realRoot) return toPackage(entry, false, over);
-      report(replaced(entry, over));
+      if (!over?.root || over.realRoot === entry.realRoot) return toPackage(entry, over);
+      context.report(replaced(entry, over));
       return [];
     }),
   ];
@@ -79,15 +94,15 @@ export function findPackages(context: ProfileContext, project: PiSettings[], use
 
 /** An entry of a broken file is nowhere on disk, so it adds nothing and can only switch off. */
 function entriesIn({ fs, host }: ProfileContext, settings: PiSettings, globalFolders?: () => string[]): PackageEntry[] {
-  if (settings.packages instanceof Unclear) return [];
-  return settings.packages.map((request) => {
+  const { file, packages } = settings;
+  return packages instanceof Unclear ? [] : packages.map((request) => {
     const { identity, folders, npmName } = packageLocation(host, request.source, settings);
     const tried = [...new Set(folders)];
-    const isThere = (folder: string): boolean => !settings.file.isBroken && fs.exists(folder);
+    const isThere = (folder: string): boolean => !file.isBroken && fs.exists(folder);
     const mayBeGlobal = npmName && globalFolders;
     const root = tried.find(isThere) ?? (mayBeGlobal ? within(globalFolders(), npmName).find(isThere) : undefined);
     if (mayBeGlobal) tried.push("npm's global folder");
-    return { ...request, settings, identity, tried, root, realRoot: root && fs.canonical(root) };
+    return { ...request, file, identity, tried, root, realRoot: root && fs.canonical(root) };
   });
 }
 
@@ -96,59 +111,123 @@ function isSame(a: PackageEntry, b: PackageEntry): boolean {
 }
 
 /** A package keeps the place of its first entry. As in pi, a project's later entry in the same file replaces that. */
-function installedOnce(entries: PackageEntry[], winner: "first" | "last", report: Report): InstalledPackage[] {
-  const kept: InstalledPackage[] = [];
-  for (const entry of entries.filter(({ settings }) => !settings.file.isBroken)) {
-    const { root, source, settings, tried } = entry;
+function installedOnce({ report }: ProfileContext, entries: PackageEntry[]): PackageEntry[] {
+  const kept: PackageEntry[] = [];
+  for (const entry of entries.filter(({ file }) => !file.isBroken)) {
+    const { root, source, file, tried } = entry;
+    const index = kept.findIndex((other) => isSame(other, entry));
     if (root === undefined) {
       const cause = `The package ${quote(source)} is not at ${tried.join(" or ") || "any known place"}.`;
-      const hint = "Install it there, or list the path where it is installed.";
-      report(diagnostic("missing-package", settings.file.path, cause, hint, settings.file.lineOf("packages")));
-      continue;
-    }
-    const index = kept.findIndex((other) => isSame(other, entry));
-    if (index < 0) kept.push({ ...entry, root });
-    else if (winner === "first" || kept[index].settings !== settings) report(replaced(entry, kept[index]));
-    else report(replaced(kept.splice(index, 1, { ...entry, root })[0], entry));
+      file.warn("packages", cause, "Install it there, or list the path where it is installed.", "missing-package");
+    } else if (index < 0) kept.push(entry);
+    else if (file.scope === "user" || kept[index].file !== file) report(replaced(entry, kept[index]));
+    else report(replaced(kept.splice(index, 1, entry)[0], entry));
   }
   return kept;
 }
 
-function replaced({ settings: { file }, source }: PackageEntry, winner: PackageEntry): Diagnostic {
-  const cause = `An entry for the package ${quote(source)} gives way to another, in ${winner.settings.file.path}.`;
-  return withSeverity(
-    "info",
-    diagnostic("invalid-settings", file.path, cause, "List it once.", file.lineOf("packages")),
-  );
+function replaced({ file, source }: PackageEntry, winner: PackageEntry): Diagnostic {
+  const cause = `An entry for the package ${quote(source)} gives way to another, in ${winner.file.path}.`;
+  const finding = diagnostic("invalid-settings", file.path, cause, "List it once.", file.lineOf("packages"));
+  return withSeverity("info", finding);
 }
 
-/** What an entry keeps of its own package. */
-function narrowing(host: Host, entry: PackageEntry, root: string, kind: PiKind): PathFilter {
-  const { path } = entry.settings.file;
-  const filter = filterOf(host, entry, root, kind);
-  if (!entry.autoload) {
-    const reason = `Its package has "autoload": false in ${path}. End its "${DISK_NAME[kind]}" with a "+PATH" entry.`;
-    return new PathFilter([removing(path, reason, (file) => lastWord(filter, file) !== true)]);
+/** What an entry keeps of its own package, or, if it `adjusts`, of the user's copy of that. */
+function narrowing(entry: PackageEntry, root: string, kind: PiKind, adjusts: boolean = false): PathFilter {
+  const { autoload, file: { path }, lists: { [kind]: list } } = entry;
+  const filter = new PathFilter(list?.patterns([root]) ?? []);
+  if (autoload) {
+    const reason = `Its package has "${DISK_NAME[kind]}": [] in ${path}. Remove that key.`;
+    return list?.items.length === 0 ? new PathFilter([removing(reason)]) : filter;
   }
-  if (entry.filters[kind]?.items.length !== 0) return filter;
-  return new PathFilter([removing(path, `Its package has "${DISK_NAME[kind]}": [] in ${path}. Remove that key.`)]);
+  const reason = adjusts
+    ? `The project switches it off, in its package's entry in ${path}. Delete that pattern.`
+    : `Its package has "autoload": false in ${path}. End its "${DISK_NAME[kind]}" with a "+PATH" entry.`;
+  // The last pattern that matches a file switches it on or off.
+  const isOff: PathPattern["matches"] = (file) => {
+    const action = filter.matching(file).at(-1)?.action;
+    return action ? action === "exclude" || action === "remove" : !adjusts;
+  };
+  return new PathFilter([removing(reason, isOff)]);
 }
 
-/** What the project's entry keeps of the user's copy of the same package. */
-function overruling(host: Host, entry: PackageEntry, root: string, kind: PiKind): PathFilter {
-  if (entry.autoload) return narrowing(host, entry, root, kind);
-  const { path } = entry.settings.file;
-  const filter = filterOf(host, entry, root, kind);
-  const reason = `The project switches it off, in its package's entry in ${path}. Delete that pattern.`;
-  return new PathFilter([removing(path, reason, (file) => lastWord(filter, file) === false)]);
+/** Gives the paths that a package offers. The limits are on the total for all the packages of one settings file. */
+function offerFinder(context: ProfileContext, file: AgentSettings): (root: string, isObject: boolean) => Offer[] {
+  const { fs, host, trust, report } = context;
+  const limited = (limit: number, words: string): WorkBudget =>
+    new WorkBudget(limit, () => {
+      const cause = `These packages pass the limit of ${words} in all, and the rest were left out.`;
+      file.warn(undefined, cause, "List fewer, or have them name whole folders.");
+    });
+  const entries = limited(MAX_PACKAGE_ENTRIES, `${grouped(MAX_PACKAGE_ENTRIES)} paths and patterns`);
+  const bytes = limited(MAX_MANIFEST_BYTES, `${MAX_MANIFEST_BYTES / 2 ** 20} MiB of manifests`);
+  const expanders = new Map<Reader, GlobExpander>();
+
+  /** Each path that a manifest's list names. One that names nothing stays, to be reported as a missing path. */
+  const namedPaths = (
+    list: EntryList,
+    root: string,
+    kind: PiKind,
+    reader: Reader,
+  ): Pick<Offer, "path" | "namedBy">[] => {
+    if (!entries.spend(list.items.length)) return [];
+    const globs = expanders.get(reader) ?? new GlobExpander(reader, file.budget, report);
+    expanders.set(reader, globs);
+    const namers = new Map<string, string | undefined>();
+    for (const entry of list.paths) {
+      const path = resolve(root, entry);
+      const matches = isGlob(entry) && !fs.exists(path) ? globs.expand(entry, root) : undefined;
+      if (matches && !entries.spend(matches.length)) break;
+      for (const match of matches ?? []) {
+        if (kind === "extensions" || isMarkdown(match) || fs.isFolder(match)) namers.set(match, undefined);
+      }
+      const isExplained = matches &&
+        (matches.length > 0 || file.budget.refusals > 0 || reader.folderRefusal(resolve(root, splitGlob(entry).base)));
+      if (!isExplained) namers.set(path, list.file.path);
+    }
+    return Array.from(namers, ([path, namedBy]) => ({ path, namedBy }));
+  };
+
+  return (root, isObject) => {
+    // To pi, a package that is a single file is an extension.
+    if (!fs.isFolder(root)) return [{ kind: "extensions", path: root, rules: SKILLS }];
+    // One that a project may not supply is not read at all. The scan of this one source says so.
+    if (file.reader.folderRefusal(root)) return [{ kind: "skills", path: root, rules: SKILLS }];
+    const reader = trust.narrowed(file.reader, fs.canonical(root));
+    const path = join(root, "package.json");
+    const size = valueOf(fs.stat(path))?.size ?? 0;
+    if (entries.refusals > 0 || !bytes.spend(size > MAX_FILE_BYTES ? 0 : size)) return [];
+    const [manifest] = context.settings("package", [path], reader);
+    // A broken manifest that names resources may have kept any of them back.
+    if (manifest?.isBroken && manifest.restriction(["pi"], /"r?pi"/) !== undefined) return [];
+    const key = manifest && resourceKeyOf(host, manifest);
+
+    return PI_KINDS.flatMap((kind): Offer[] => {
+      const filters = kind === "templates" ? [ONLY_MARKDOWN] : [];
+      const offer = { kind, reader, rules: kind === "skills" ? SKILLS : NESTED_TEMPLATES, filters };
+      const named = key && manifest.at(key, DISK_NAME[kind]);
+      if (key && namesPaths(named)) {
+        const list = new EntryList(host, manifest).add(named, key);
+        filters.unshift(new PathFilter(list.overrides([root], file.budget)));
+        return namedPaths(list, root, kind, reader).map((place) => ({ ...offer, ...place }));
+      }
+      // For an entry that is an object, pi tries the usual folder of each kind that the manifest leaves out.
+      if (key && !isObject) return [];
+      return [{ ...offer, path: join(root, DISK_NAME[kind]), ...kind === "skills" && { rules: CONVENTIONAL_SKILLS } }];
+    });
+  };
 }
 
-function filterOf(host: Host, { filters, settings }: PackageEntry, root: string, kind: PiKind): PathFilter {
-  return new PathFilter(patternsOf(host, settings.file, filters[kind] ?? { items: [] }, [root]));
+/** The key under which a manifest names resources, if it does. A value of another type is reported, and names none. */
+function resourceKeyOf(host: Host, manifest: Settings): string | undefined {
+  return ["rpi", "pi"].find((key) => {
+    const values = PI_KINDS.map((kind) => manifest.at(key, DISK_NAME[kind]));
+    for (const value of values) if (!namesPaths(value)) new EntryList(host, manifest).add(value, key);
+    // pi's themes are not read, but a package of them has said all that it offers.
+    return [...values, manifest.at(key, "themes")].some(namesPaths);
+  });
 }
 
-/** Under `"autoload": false`, the last pattern that matches a file switches it on or off. */
-function lastWord(filter: PathFilter, file: Parameters<PathFilter["matching"]>[0]): boolean | undefined {
-  const action = filter.matching(file).at(-1)?.action;
-  return action && (action === "include" || action === "restore");
+function namesPaths(value: unknown): boolean {
+  return typeof value === "string" || Array.isArray(value);
 }

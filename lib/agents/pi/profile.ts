@@ -5,18 +5,18 @@ import { mainCheckoutOf } from "../../fs/git.ts";
 import type { AgentConfig, InstructionSpec, ProfileContext, SourceSpec } from "../../load/profile.ts";
 import { CONVENTIONAL_SKILLS, SHARED_SKILLS, SKILLS, TEMPLATES } from "../../load/walk_rules.ts";
 import { isGlob } from "../../match/glob.ts";
-import { isOverride, PathFilter, type PathPattern, resolveEntry } from "../../match/path_filter.ts";
+import { PathFilter, type PathPattern, resolveEntry, toPatterns } from "../../match/path_filter.ts";
 import { DEFAULT_USER_FOLDERS } from "../../trust/places.ts";
 import { type Diagnostic, diagnostic } from "../../util/diagnostic.ts";
-import type { Host } from "../../util/host.ts";
 import type { Scope } from "../../util/names.ts";
 import { ancestors } from "../../util/paths.ts";
 import { within } from "../folders.ts";
+import { firstOf, projectFilesIn, userFiles } from "../instructions.ts";
 import { borrowedSources } from "../skill_folders.ts";
-import { firstOf, projectFilesIn, sourcesAt, userFiles } from "../specs.ts";
+import { sourcesAt } from "../sources.ts";
 import { findPack } from "./pack.ts";
 import { findPackages, type Package } from "./packages.ts";
-import { DISK_NAME, patternsOf, PI_KINDS, type PiKind, type PiSettings, piSettings } from "./settings.ts";
+import { DISK_NAME, PI_KINDS, type PiKind, type PiSettings, piSettings } from "./settings.ts";
 
 export const PI_FOLDERS = [".rpi", ".pi"];
 const SYSTEM_FILES = { system: "SYSTEM.md", append: "APPEND_SYSTEM.md" } as const;
@@ -24,23 +24,30 @@ const CONTEXT_FILES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.m
 
 export function pi(context: ProfileContext): AgentConfig {
   const { places, keeps } = context;
+  const folders = within(places.cwd, ...PI_FOLDERS);
   const user = piSettings(context, "user", places.userFolders);
-  const project = keeps("project", "package") ? piSettings(context, "project", within(places.cwd, ...PI_FOLDERS)) : [];
-  if (!context.readsProject && keeps("project")) {
-    context.withhold(within(within(places.cwd, ...PI_FOLDERS), ...Object.values(SYSTEM_FILES)));
-  }
+  const project = keeps("project", "package") ? piSettings(context, "project", folders) : [];
+  if (!context.readsProject && keeps("project")) context.withhold(within(folders, ...Object.values(SYSTEM_FILES)));
   const packages = keeps("package") ? findPackages(context, project, user) : [];
   const { pack, sources: packSources, outranked } = findPack(context, keeps("pack"));
+  const ofKind = (kind: PiKind): SourceSpec[] => [
+    ...filteredBy(project, kind, [
+      ...project.flatMap((settings) => listedIn(context, settings, kind)),
+      ...folders.map((folder) => conventional(folder, kind, "project")),
+      ...kind === "skills" ? sharedSkills(context, places.withinProject, "project") : [],
+    ]),
+    ...filteredBy(user, kind, [
+      ...places.userFolders.flatMap((folder) => [
+        ...user.filter((it) => it.folder === folder).flatMap((settings) => listedIn(context, settings, kind)),
+        conventional(folder, kind, "user"),
+      ]),
+      ...kind === "skills" ? sharedSkills(context, [places.home], "user") : [],
+    ], lastWordOf(context, project, kind)),
+    ...packages.flatMap(({ sources }) => sources.filter((source) => source.kind === kind)),
+  ];
   return {
     pack,
-    sources: [
-      ...PI_KINDS.flatMap((kind) => [
-        ...projectSources(context, project, kind),
-        ...overruledBy(context, project, kind, userSources(context, user, kind)),
-        ...packages.flatMap(({ sources }) => sources.filter((source) => source.kind === kind)),
-      ]),
-      ...packSources,
-    ],
+    sources: [...PI_KINDS.flatMap(ofKind), ...packSources],
     instructions: () => instructionsOf(context, packages.filter(({ autoload }) => autoload)),
     instructionsBelow: (folder) => contextIn(context, folder),
     unreadSources: () => [...outranked(), ...replacedUserFolders(context)],
@@ -48,37 +55,13 @@ export function pi(context: ProfileContext): AgentConfig {
   };
 }
 
-function projectSources(context: ProfileContext, settings: PiSettings[], kind: PiKind): SourceSpec[] {
-  const { cwd, withinProject } = context.places;
-  return filteredBy(context, settings, kind, [
-    ...settings.flatMap((file) => configured(context, file, kind, "project")),
-    ...within(cwd, ...PI_FOLDERS).map((folder) => conventional(folder, kind, "project")),
-    ...kind === "skills" ? sharedSources(context, withinProject, "project") : [],
-  ]);
-}
-
-function userSources(context: ProfileContext, settings: PiSettings[], kind: PiKind): SourceSpec[] {
-  const { userFolders, home } = context.places;
-  return filteredBy(context, settings, kind, [
-    ...userFolders.flatMap((folder) => [
-      ...settings.filter((file) => file.folder === folder).flatMap((file) => configured(context, file, kind, "user")),
-      conventional(folder, kind, "user"),
-    ]),
-    ...kind === "skills" ? sharedSources(context, [home], "user") : [],
-  ]);
-}
-
 function conventional(folder: string, kind: PiKind, scope: Scope): SourceSpec {
-  return {
-    kind,
-    scope,
-    path: join(folder, DISK_NAME[kind]),
-    rules: kind === "skills" ? CONVENTIONAL_SKILLS : TEMPLATES,
-  };
+  const rules = kind === "skills" ? CONVENTIONAL_SKILLS : TEMPLATES;
+  return { kind, scope, path: join(folder, DISK_NAME[kind]), rules };
 }
 
 /** `.agents/skills`, and then the folders that `--also` borrows from other agents. */
-function sharedSources(
+function sharedSkills(
   context: ProfileContext,
   folders: (string | undefined)[],
   scope: "project" | "user",
@@ -88,72 +71,67 @@ function sharedSources(
 }
 
 /** The paths that a settings file lists, each once. As in pi, a plain glob beside them narrows what they hold. */
-function configured({ fs, host }: ProfileContext, settings: PiSettings, kind: PiKind, scope: Scope): SourceSpec[] {
-  const { file, folder, base, reader } = settings;
-  const entries = settings.entries[kind].items.filter((entry) => !isOverride(entry));
+function listedIn({ fs, host }: ProfileContext, { file, folder, base, lists }: PiSettings, kind: PiKind): SourceSpec[] {
+  const { paths: entries } = lists[kind];
   const globs = entries.filter((entry) => isGlob(entry) && !fs.exists(resolveEntry(host, entry, base)));
   const paths = entries.filter((entry) => !globs.includes(entry));
-  const filters = [new PathFilter(patternsOf(host, file, { items: globs }, [folder, base]))];
+  const filters = [new PathFilter(toPatterns(globs, host, file, [folder, base]))];
+  const spec = { kind, scope: file.scope, rules: kind === "skills" ? SKILLS : TEMPLATES, reader: file.reader, filters };
   // With no path to narrow, the globs are passed on as paths, and so are reported as missing.
-  const byPath = new Map((paths.length > 0 ? paths : entries).map((entry) => [
-    resolveEntry(host, entry, base),
-    resolveEntry(host, entry, base === host.cwd ? folder : host.cwd),
-  ]));
-  const rules = kind === "skills" ? SKILLS : TEMPLATES;
-  return Array.from(
-    byPath,
-    ([path, otherReading]) => ({ kind, scope, rules, path, otherReading, namedBy: file.path, reader, filters }),
-  );
+  const byPath = new Map((paths.length > 0 ? paths : globs).map((entry) => [resolveEntry(host, entry, base), entry]));
+  return Array.from(byPath, ([path, entry]) => {
+    const otherReading = resolveEntry(host, entry, base === host.cwd ? folder : host.cwd);
+    return { ...spec, path, otherReading, namedBy: file.path };
+  });
 }
 
-/** The `!`, `+` and `-` entries of a scope's settings apply to all that the scope finds. */
+/** The `!`, `+` and `-` entries of a scope's settings apply to all that the scope finds. So do the `more` patterns. */
 function filteredBy(
-  { host }: ProfileContext,
   settings: PiSettings[],
   kind: PiKind,
   sources: SourceSpec[],
+  more: PathPattern[] = [],
 ): SourceSpec[] {
-  const usual = new PathFilter(overridesOf(host, settings, kind));
+  const [usual, last] = [new PathFilter(overridesOf(settings, kind)), new PathFilter(more)];
+  if (usual.patterns.length + more.length === 0) return sources;
   return sources.map((source) => {
     // `pi config` writes a shared skill's path from the `.agents` folder that holds it.
     const parent = dirname(source.path);
     const isShared = !source.namedBy && basename(parent) === ".agents";
-    return withFilter(source, isShared ? new PathFilter(overridesOf(host, settings, kind, [parent])) : usual);
+    const own = isShared ? new PathFilter(overridesOf(settings, kind, parent)) : usual;
+    return { ...source, filters: [...source.filters ?? [], own, last] };
   });
 }
 
 /** A project that lists one of the user's paths has the last word on it. That is how `pi config` switches one off. */
-function overruledBy(
-  { host }: ProfileContext,
-  project: PiSettings[],
-  kind: PiKind,
-  sources: SourceSpec[],
-): SourceSpec[] {
-  const listed = new Set(project.flatMap(({ entries, base, file }) =>
+function lastWordOf({ host }: ProfileContext, project: PiSettings[], kind: PiKind): PathPattern[] {
+  const listed = new Set(project.flatMap(({ lists: { [kind]: { items, paths } }, base, file }) => {
     // A broken file has lost its plain paths, so there each removal stands for its own.
-    entries[kind].items.filter((entry) => file.isBroken ? entry.startsWith("-") : !isOverride(entry))
-      .map((entry) => resolveEntry(host, entry.replace(/^-/, ""), base))
-  ));
-  if (listed.size === 0) return sources;
-  const patterns = overridesOf(host, project, kind).map((pattern): PathPattern => (
+    const entries = file.isBroken ? items.filter((it) => it.startsWith("-")).map((it) => it.slice(1)) : paths;
+    return entries.map((entry) => resolveEntry(host, entry, base));
+  }));
+  if (listed.size === 0) return [];
+  return overridesOf(project, kind).map((pattern) => (
     { ...pattern, matches: (file) => pattern.matches(file) && ancestors(file.path).some((place) => listed.has(place)) }
   ));
-  const filter = new PathFilter(patterns);
-  return sources.map((source) => withFilter(source, filter));
 }
 
-function withFilter(source: SourceSpec, filter: PathFilter): SourceSpec {
-  return filter.patterns.length === 0 ? source : { ...source, filters: [...source.filters ?? [], filter] };
-}
-
-function overridesOf(host: Host, files: PiSettings[], kind: PiKind, moreBases: string[] = []): PathPattern[] {
-  return files.flatMap(({ file, folder, base, entries: { [kind]: { items, unclear } } }) =>
-    patternsOf(host, file, { items: items.filter(isOverride), unclear }, [folder, base, ...moreBases])
-  );
+function overridesOf(settings: PiSettings[], kind: PiKind, ...moreBases: string[]): PathPattern[] {
+  return settings.flatMap(({ folder, base, lists }) => lists[kind].overrides([folder, base, ...moreBases]));
 }
 
 function instructionsOf(context: ProfileContext, packages: Package[]): InstructionSpec[] {
-  const { fs, places: { upwards, userFolders } } = context;
+  const { fs, trust, readsProject, places: { cwd, upwards, userFolders } } = context;
+  const offBecause = readsProject ? undefined : () => `The project is untrusted. ${trust.decision.remedy}`;
+  const systemFiles = (role: keyof typeof SYSTEM_FILES, name: string = SYSTEM_FILES[role]): InstructionSpec[] =>
+    firstOf(role, [
+      ...projectFilesIn(context, cwd, within(PI_FOLDERS, name), { role, offBecause }),
+      ...userFiles(within(userFolders, name), { role }),
+      ...packages.flatMap(({ root, fromProject }) =>
+        userFiles([join(root, name)], { role, scope: "package", fromProject })
+      ),
+    ]);
+
   const worktrees = new Map(upwards.toReversed().map((folder) => [mainCheckoutOf(fs, folder), folder]));
   worktrees.delete(undefined);
   const fromRootDown = upwards.toReversed().flatMap((folder) => {
@@ -163,31 +141,12 @@ function instructionsOf(context: ProfileContext, packages: Package[]): Instructi
     if (!worktree || worktree === folder) return specs;
     return specs.map((spec) => ({ ...spec, hiddenBy: join(worktree, basename(spec.path)) }));
   });
-  return [
-    ...systemFiles(context, packages, "system"),
-    ...systemFiles(context, packages, "append"),
-    ...firstOf("user", userFiles(within(userFolders, ...CONTEXT_FILES))),
-    ...fromRootDown,
-  ];
+  const ofUser = firstOf("user", userFiles(within(userFolders, ...CONTEXT_FILES)));
+  return [...systemFiles("system"), ...systemFiles("append"), ...ofUser, ...fromRootDown];
 }
 
 function contextIn(context: ProfileContext, folder: string): InstructionSpec[] {
   return firstOf(folder, projectFilesIn(context, folder, CONTEXT_FILES));
-}
-
-function systemFiles(context: ProfileContext, packages: Package[], role: keyof typeof SYSTEM_FILES): InstructionSpec[] {
-  const { places, trust, readsProject } = context;
-  const name = SYSTEM_FILES[role];
-  const offBecause = readsProject ? undefined : () => `The project is untrusted. ${trust.decision.remedy}`;
-  return firstOf(role, [
-    ...projectFilesIn(context, places.cwd, PI_FOLDERS.map((folder) => join(folder, name)), { offBecause }),
-    ...userFiles(within(places.userFolders, name)),
-    ...packages.map(({ root, fromProject }): InstructionSpec => ({
-      path: join(root, name),
-      scope: "package",
-      fromProject,
-    })),
-  ]).map((spec) => ({ ...spec, role }));
 }
 
 function replacedUserFolders({ places }: ProfileContext): (SourceSpec & { reason: string })[] {

@@ -1,16 +1,15 @@
 /** What pi's `settings.json` says of skills. Its other keys belong to the harness, and are left alone. */
 
 import { dirname, join } from "node:path";
-import type { Reader } from "../../fs/reader.ts";
-import type { ProfileContext } from "../../load/profile.ts";
+import type { AgentSettings, ProfileContext } from "../../load/profile.ts";
 import { GLOB_LIMITS, isGlobWithinLimits, unsupportedForm } from "../../match/glob.ts";
-import { type PathPattern, removing, toPatterns } from "../../match/path_filter.ts";
+import { isOverride, type PathPattern, removing, toPatterns } from "../../match/path_filter.ts";
 import { type Settings, Unclear } from "../../parse/settings.ts";
-import { diagnostic } from "../../util/diagnostic.ts";
 import type { Host } from "../../util/host.ts";
 import { MAX_LIST_ENTRIES } from "../../util/limits.ts";
 import { quote } from "../../util/text.ts";
-import { asList, booleanOf, firstDefined, isFields, textOrNull } from "../../util/values.ts";
+import { asList, booleanOf, isFields, textOrNull } from "../../util/values.ts";
+import type { WorkBudget } from "../../util/work_budget.ts";
 import { within } from "../folders.ts";
 
 export const PI_KINDS = ["skills", "templates", "extensions"] as const;
@@ -24,138 +23,139 @@ const RPI_KEY = { skills: "skillDirs", templates: "promptDirs", extensions: "ext
 const EXCLUSION = `["'“‘][!-]`;
 
 export interface PiSettings {
-  file: Settings;
+  file: AgentSettings;
   folder: string;
-  /** The reader that it came through, which is also that of all that it names. */
-  reader: Reader;
   /** Where its relative paths start. */
   base: string;
-  entries: Record<PiKind, EntryList>;
+  lists: Record<PiKind, EntryList>;
   packages: PackageRequest[] | Unclear;
-}
-
-/** Paths and patterns. If some could not be made out, and may have left something out, `unclear` says so. */
-export interface EntryList {
-  items: string[];
-  unclear?: Unclear;
 }
 
 export interface PackageRequest {
   source: string;
   /** A kind that is absent here is not narrowed. */
-  filters: Partial<Record<PiKind, EntryList>>;
-  /** False if only what the filters name is loaded, or is switched off in a later entry for the same package. */
+  lists: Record<PiKind, EntryList | undefined>;
+  /** False if only what the lists name is loaded, or is switched off in a later entry for the same package. */
   autoload: boolean;
   /** True if it is written as an object. */
   isObject: boolean;
 }
 
 export function piSettings(context: ProfileContext, scope: "project" | "user", folders: string[]): PiSettings[] {
-  const { cwd } = context.places;
+  const { host } = context;
   return context.settings(scope, within(folders, "settings.json")).map((file) => {
-    const folder = dirname(file.path);
-    const valueOf = (key: string, sign: string): unknown => {
-      if (file.json.repeated.has(key)) {
-        reportEntry(file, key, "a repeated key replaces the earlier one", "Merge the two.");
-      }
-      return file.restriction([key], new RegExp(`^(?=[^]*${key})(?=[^]*(?:${sign}))`));
-    };
-    const entries = (kind: PiKind): EntryList => {
-      const lists = [RPI_KEY[kind], DISK_NAME[kind]].map((key) =>
-        entryList(withoutOldWrapper(valueOf(key, EXCLUSION)), file, key)
-      );
-      // A broken file adds nothing, and restores nothing.
-      const items = lists.flatMap(({ items }) => items).filter((item) => !file.isBroken || /^[!-]/.test(item));
-      return { items, unclear: firstDefined(lists, ({ unclear }) => unclear) };
-    };
     if (!/^(?:ask|always|never)$/i.test(textOrNull(file.at("defaultProjectTrust") ?? "ask") ?? "")) {
-      reportEntry(
-        file,
-        "defaultProjectTrust",
-        'the value is unknown, and counts as "never"',
-        'Use "ask", "always" or "never".',
-      );
+      const fault = 'the value is unknown, and counts as "never"';
+      warnOf(file, "defaultProjectTrust", fault, 'Use "ask", "always" or "never".');
     }
-    return {
-      file,
-      folder,
-      reader: file.reader,
-      base: folder === join(cwd, ".rpi") ? cwd : folder,
-      entries: { skills: entries("skills"), templates: entries("templates"), extensions: entries("extensions") },
-      packages: packageRequests(valueOf("packages", "source"), file),
-    };
+    const lists = byKind((kind) => {
+      const list = new EntryList(host, file);
+      for (const key of [RPI_KEY[kind], DISK_NAME[kind]]) {
+        warnOfRepeat(file, key);
+        const value = file.restriction([key], signOf(key, EXCLUSION));
+        // pi still reads its earlier form, `"skills": {"customDirectories": [...]}`.
+        const isOld = isFields(value) && ("customDirectories" in value || "enableSkillCommands" in value);
+        list.add(isOld ? value.customDirectories : value, key);
+      }
+      // A broken file adds nothing, and restores nothing.
+      if (file.isBroken) list.items = list.items.filter((item) => /^[!-]/.test(item));
+      return list;
+    });
+    const folder = dirname(file.path);
+    const base = folder === join(host.cwd, ".rpi") ? host.cwd : folder;
+    return { file, folder, base, lists, packages: packageRequests(host, file) };
   });
 }
 
-/** The usable paths and patterns in `value`. A bad one costs only itself, unless it may be an exclusion. */
-export function entryList(value: unknown, file: Settings, key: string): EntryList {
-  if (value instanceof Unclear) return { items: [], unclear: value };
-  const all = asList(value);
-  const unread = all.slice(MAX_LIST_ENTRIES);
-  if (unread.length > 0) {
-    reportEntry(file, key, `entries past the limit of ${MAX_LIST_ENTRIES} were not read`, "Use fewer.");
+/** The paths and patterns that a file gives for one kind. */
+export class EntryList {
+  items: string[] = [];
+  /** Set if some could not be made out, and may have left something out. */
+  #unclear?: Unclear;
+
+  constructor(readonly host: Host, readonly file: Settings) {}
+
+  /** Adds what is usable in `value`. A bad entry costs only itself, unless it may be an exclusion. */
+  add(value: unknown, key: string): this {
+    if (value instanceof Unclear) this.#unclear ??= value;
+    if (value instanceof Unclear || value === undefined) return this;
+    const warn = (fault: string, hint: string): void => warnOf(this.file, key, fault, hint);
+    const all = asList(value);
+    const unread = all.slice(MAX_LIST_ENTRIES);
+    if (unread.length > 0) warn(`entries past the limit of ${MAX_LIST_ENTRIES} were not read`, "Use fewer.");
+    for (const item of new Set(all.slice(0, MAX_LIST_ENTRIES))) {
+      const entry = typeof item === "string" ? item.trim() : "";
+      if (/^[!+-]?$|\0/.test(entry)) {
+        warn("a value is not a path or pattern", "Give a string, or a list of strings.");
+        if (typeof item === "object") unread.push(item);
+        continue;
+      }
+      const form = !/^[+-]/.test(entry) && unsupportedForm(entry.replace(/^!(?!\(.*\|)/, ""));
+      const invalid = (fault: string, hint: string): void => warn(`${quote(entry)} ${fault}`, hint);
+      if (!isGlobWithinLimits(entry)) invalid(`is past the limit of ${GLOB_LIMITS}`, "Simplify it.");
+      else if (/^\+.*(?:[*?]|\{.*,.*\})/.test(entry)) invalid("is read as a path, not a glob", "Give a path for each.");
+      else if (form) invalid(`has ${form}, which is not supported`, "Write it with *, **, ?, [...] and {a,b}.");
+      this.items.push(entry);
+    }
+    // An object has no meaning here, and may be meant as `{"name": false}`.
+    const mayExclude = unread.some((item) => isFields(item) && Object.keys(item).length > 0) ||
+      new RegExp(EXCLUSION).test(JSON.stringify(unread));
+    if (mayExclude) this.#unclear ??= new Unclear(this.file.path, [key]);
+    return this;
   }
-  const items = [...new Set(all.slice(0, MAX_LIST_ENTRIES))].flatMap((item) => {
-    const entry = typeof item === "string" ? item.trim() : "";
-    const invalid = (fault: string, hint: string): void => reportEntry(file, key, `${quote(entry)} ${fault}`, hint);
-    if (/^[!+-]?$|\0/.test(entry)) {
-      reportEntry(file, key, "a value is not a path or pattern", "Give a string, or a list of strings.");
-      if (typeof item === "object") unread.push(item);
-      return [];
-    }
-    const form = !/^[+-]/.test(entry) && unsupportedForm(entry.replace(/^!(?!\(.*\|)/, ""));
-    if (!isGlobWithinLimits(entry)) invalid(`is past the limit of ${GLOB_LIMITS}`, "Simplify it.");
-    else if (/^\+.*(?:[*?]|\{.*,.*\})/.test(entry)) invalid("is read as a path, not a glob", "Give a path for each.");
-    else if (form) invalid(`has ${form}, which is not supported`, "Write it with *, **, ?, [...] and {a,b}.");
-    return entry;
-  });
-  // An object has no meaning here, and may be meant as `{"name": false}`.
-  const mayExclude = unread.some((item) => isFields(item) && Object.keys(item).length > 0) ||
-    new RegExp(EXCLUSION).test(JSON.stringify(unread));
-  return { items, unclear: mayExclude ? new Unclear(file.path, [key]) : undefined };
+
+  /** The entries that have no `!`, `+` or `-`. */
+  get paths(): string[] {
+    return this.items.filter((entry) => !isOverride(entry));
+  }
+
+  /** What cannot be made out leaves everything out. */
+  patterns(bases: string[], entries: string[] = this.items, budget: WorkBudget = this.file.budget): PathPattern[] {
+    const patterns = toPatterns(entries, this.host, { path: this.file.path, budget }, bases);
+    return this.#unclear ? [removing(this.#unclear.reason), ...patterns] : patterns;
+  }
+
+  overrides(bases: string[], budget?: WorkBudget): PathPattern[] {
+    return this.patterns(bases, this.items.filter(isOverride), budget);
+  }
 }
 
-/** The patterns of a list, as its file's own. What cannot be made out leaves everything out. */
-export function patternsOf(host: Host, file: Settings, { items, unclear }: EntryList, bases: string[]): PathPattern[] {
-  const patterns = toPatterns(items, { host, path: file.path, bases: [...new Set(bases)], budget: file.budget });
-  return unclear ? [removing(file.path, unclear.reason), ...patterns] : patterns;
+export function byKind<T>(valueOf: (kind: PiKind) => T): Record<PiKind, T> {
+  return { skills: valueOf("skills"), templates: valueOf("templates"), extensions: valueOf("extensions") };
 }
 
-function reportEntry(file: Settings, key: string, fault: string, hint: string): void {
-  file.report(diagnostic("invalid-settings", file.path, `In ${quote(key)}, ${fault}.`, hint, file.lineOf(key)));
-}
-
-/** pi still reads its earlier form, `"skills": {"customDirectories": [...]}`. */
-function withoutOldWrapper(value: unknown): unknown {
-  const isOld = isFields(value) && ("customDirectories" in value || "enableSkillCommands" in value);
-  return isOld ? value.customDirectories : value;
-}
-
-function packageRequests(value: unknown, file: Settings): PackageRequest[] | Unclear {
-  const items = value instanceof Unclear
-    ? value
-    : file.restrictingList(["packages"], /^(?=[^]*packages)(?=[^]*source)/);
+function packageRequests(host: Host, file: Settings): PackageRequest[] | Unclear {
+  const warn = (fault: string, hint: string): void => warnOf(file, "packages", fault, hint);
+  warnOfRepeat(file, "packages");
+  const items = file.restrictingList(["packages"], signOf("packages", "source"));
   return items instanceof Unclear ? items : items.flatMap((item) => {
     const fields = isFields(item) ? item : { source: item };
     const source = textOrNull(fields.source);
     if (source === null) {
-      reportEntry(file, "packages", "an entry has no source", 'Give a string, or an object with a "source" string.');
+      warn("an entry has no source", 'Give a string, or an object with a "source" string.');
       return [];
     }
-    const filter = (kind: PiKind): EntryList | undefined => {
-      const written = fields[DISK_NAME[kind]] ?? undefined;
-      return written === undefined ? undefined : entryList(written, file, "packages");
-    };
     const autoload = booleanOf(fields.autoload ?? true);
     if (autoload === undefined) {
-      reportEntry(
-        file,
-        "packages",
-        'an "autoload" is neither true nor false, and counts as false',
-        "Write one of them.",
-      );
+      warn('an "autoload" is neither true nor false, and counts as false', "Write one of them.");
     }
-    const filters = { skills: filter("skills"), templates: filter("templates"), extensions: filter("extensions") };
-    return { source, filters, autoload: autoload ?? false, isObject: isFields(item) };
+    const lists = byKind((kind) => {
+      const written = fields[DISK_NAME[kind]] ?? undefined;
+      return written === undefined ? undefined : new EntryList(host, file).add(written, "packages");
+    });
+    return { source, lists, autoload: autoload ?? false, isObject: isFields(item) };
   });
+}
+
+/** What the text of a broken file must hold for `key` to restrict anything. */
+function signOf(key: string, mark: string): RegExp {
+  return new RegExp(`^(?=[^]*${key})(?=[^]*(?:${mark}))`);
+}
+
+function warnOfRepeat(file: Settings, key: string): void {
+  if (file.json.repeated.has(key)) warnOf(file, key, "a repeated key replaces the earlier one", "Merge the two.");
+}
+
+function warnOf(file: Settings, key: string, fault: string, hint: string): void {
+  file.warn(key, `In ${quote(key)}, ${fault}.`, hint);
 }

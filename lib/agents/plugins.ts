@@ -1,47 +1,37 @@
-/** Plugins that settings switch on, and markets that are folders. Claude Code and Copilot write both in one way. */
+/** What several agents' plugins have in common. Claude Code and Copilot write switches and markets in one way. */
 
 import { resolve } from "node:path";
+import { compareVersions as compare, validateStrict } from "compare-versions";
 import { isHome } from "../fs/git.ts";
 import type { AgentSettings, Place, ProfileContext } from "../load/profile.ts";
-import { type Settings, Unclear } from "../parse/settings.ts";
+import type { Settings } from "../parse/settings.ts";
 import { resolveTyped } from "../util/host.ts";
+import { MAX_PLUGIN_NAME_LENGTH } from "../util/limits.ts";
 import { isWithin } from "../util/paths.ts";
 import { asList, booleanOf, type Fields, isFields, memoized, textOrNull } from "../util/values.ts";
 import { within } from "./folders.ts";
-import { lastEntry } from "./switches.ts";
+import { firstEntry } from "./switches.ts";
 
-export const PLUGIN_SWITCHES = "enabledPlugins";
+// `semver` would compile all its expressions on every start.
+
 const MARKETS = "extraKnownMarketplaces";
 
 export interface Plugin {
   name: string;
   root: string;
   /** Its entry in its market's list. */
-  listing: Fields;
+  listing?: Fields;
   /** What holds for the market that says where it is. */
   market?: PluginPlace;
 }
 
 type PluginPlace = Pick<Place, "fromProject" | "reader">;
 
-export interface PluginSwitches {
-  /** Each id, `NAME@MARKET`, with the file that switches it on. */
-  on: Map<string, Settings>;
-  /** False for a plugin that no file mentions. */
-  isOff(id: string): boolean;
-}
-
-export function pluginSwitches(settings: Settings[]): PluginSwitches {
-  const entryFor = lastEntry(settings, PLUGIN_SWITCHES, (value) => booleanOf(value) === true);
-  const fileThatEnables = (id: string): Settings | undefined => {
-    const entry = entryFor(id);
-    return entry && !(entry instanceof Unclear) && booleanOf(entry.value) ? entry.file : undefined;
-  };
-  const ids = settings.flatMap((file) => file.entries(PLUGIN_SWITCHES).map(([id]) => id)).filter(fileThatEnables);
-  return {
-    on: new Map(ids.map((id) => [id, fileThatEnables(id)!])),
-    isOff: (id) => entryFor(id) !== undefined && !fileThatEnables(id),
-  };
+/** `on` has each id, `NAME@MARKET`, with the file that switches it on. One that no file mentions is not off either. */
+export function pluginSwitches(settings: Settings[]): { on: Map<string, Settings>; isOff(id: string): boolean } {
+  const ruling = firstEntry(settings.toReversed(), "enabledPlugins", (value) => !booleanOf(value) && "off");
+  const mentions = settings.flatMap((file) => file.entries("enabledPlugins").map(([id]) => [id, file] as const));
+  return { on: new Map(mentions.filter(([id]) => !ruling(id))), isOff: (id) => !!ruling(id) };
 }
 
 export function splitPluginId(id: string): { name: string; market: string } {
@@ -73,22 +63,18 @@ export function localPluginFinder(
   });
   return (id) => {
     const { name, market } = splitPluginId(id);
-    const { folder, list, place } = marketNamed(market) ?? {};
-    const listing = list && listingOf(list, name);
-    const root = listing && rootInMarket(folder!, list, listing);
-    return root ? { name, root, listing, market: place } : undefined;
+    const found = marketNamed(market);
+    const plugin = found && listedPlugin(found.folder, found.list, name);
+    return plugin?.root ? { ...plugin, market: found!.place } : undefined;
   };
 }
 
-export function listingOf(list: Settings, name: string): Fields | undefined {
-  return asList(list.at("plugins")).filter(isFields).find((entry) => entry.name === name);
-}
-
-/** `undefined` for a plugin that the market fetches from elsewhere. */
-export function rootInMarket(folder: string, list: Settings, { source }: Fields): string | undefined {
-  if (typeof source !== "string") return undefined;
-  const base = source.startsWith(".") ? "" : textOrNull(list.at("metadata", "pluginRoot")) ?? "";
-  return resolve(folder, base, source);
+/** A plugin as the list of the market in `folder` has it. Its root is empty if the market fetches it from elsewhere. */
+export function listedPlugin(folder: string, list: Settings, name: string): Plugin | undefined {
+  const listing = asList(list.at("plugins")).filter(isFields).find((entry) => entry.name === name);
+  if (typeof listing?.source !== "string") return listing && { name, root: "", listing };
+  const base = listing.source.startsWith(".") ? "" : textOrNull(list.at("metadata", "pluginRoot")) ?? "";
+  return { name, root: resolve(folder, base, listing.source), listing };
 }
 
 /**
@@ -100,4 +86,19 @@ export function pluginPlace(context: ProfileContext, root: string, namer?: Plugi
   const fromProject = namer?.fromProject || (isWithin(projectRoot, root) && !isHome(fs, host, projectRoot));
   if (!fromProject) return { fromProject, reader: trust.open };
   return { fromProject, reader: trust.narrowed(namer?.fromProject ? namer.reader : trust.project, fs.canonical(root)) };
+}
+
+/** A plugin's name is repeated in each of its skills' names, so a long one is refused. */
+export function pluginName(manifest: Settings | undefined, otherwise: string): string {
+  const name = textOrNull(manifest?.at("name"));
+  if (name && name.length <= MAX_PLUGIN_NAME_LENGTH) return name;
+  if (name) manifest!.invalid(["name"], `is past the limit of ${MAX_PLUGIN_NAME_LENGTH} characters`, "Shorten it.");
+  return otherwise.slice(0, MAX_PLUGIN_NAME_LENGTH);
+}
+
+/** Lowest first. A version that is not semver ranks below all that are. */
+export function compareVersions(a: string, b: string): number {
+  const [left, right] = [a, b].map((version) => version.trim().replace(/^[=v]+/, ""));
+  const [isLeftValid, isRightValid] = [left, right].map(validateStrict);
+  return isLeftValid && isRightValid ? compare(left, right) : Number(isLeftValid) - Number(isRightValid);
 }
