@@ -14,8 +14,7 @@ import { objectOf, type ValueFault, type ValueType } from "./values.ts";
 export function checkOptions<Name extends OptionName>(options: unknown, names: readonly Name[]): OptionsOf<Name> {
   const fault = optionsType(names).faultIn(options);
   if (fault) throw optionError(fault, resolve("."));
-  const given = options as Fields;
-  return optionsByKey(names, (name) => settledValue(name, given[optionKey(name)]));
+  return pickOptions(valuesIn(options as Fields, names), names);
 }
 
 /** The same for a parameter that is not in an object of options. */
@@ -26,7 +25,8 @@ export function checkParameter(name: string, value: unknown, type: ValueType): v
 
 /** Those of a command's options that one function takes. */
 export function pickOptions<Name extends OptionName>(values: OptionValues, names: readonly Name[]): OptionsOf<Name> {
-  return optionsByKey(names, (name) => values[name]);
+  const given = names.filter((name) => values[name] !== undefined);
+  return Object.fromEntries(given.map((name) => [optionKey(name), values[name]])) as OptionsOf<Name>;
 }
 
 /** An object with these options and no others. */
@@ -40,9 +40,12 @@ export const HOST_VALUE = objectOf({
   env: { ...optionRow("env"), isRequired: true },
 }, "open");
 
-export function settledValue(name: OptionName, value: unknown): unknown {
-  if (value === null || value === undefined) return undefined;
-  return optionRow(name).value.isList ? asList(value) : value;
+/** The values of these rows in an object that has been checked. */
+export function valuesIn(fields: Fields, names: readonly OptionName[]): OptionValues {
+  return Object.fromEntries(names.flatMap((name) => {
+    const value = fields[optionKey(name)] ?? undefined;
+    return value === undefined ? [] : [[name, optionRow(name).value.isList ? asList(value) : value]];
+  }));
 }
 
 export function optionError(fault: ValueFault, path: string, line?: number, noun: string = "option"): SkillrootError {
@@ -54,12 +57,4 @@ export function optionError(fault: ValueFault, path: string, line?: number, noun
     ? [`The ${noun} ${name} is wrong.`, `Give ${expected}.`]
     : [`There is no option ${name} here.`, "Remove it."];
   return new SkillrootError(2, diagnostic("invalid-options", path, cause, suggestion ?? hint, line));
-}
-
-function optionsByKey<Name extends OptionName>(
-  names: readonly Name[],
-  valueOf: (name: Name) => unknown,
-): OptionsOf<Name> {
-  const entries = names.map((name) => [optionKey(name), valueOf(name)]);
-  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
 }

@@ -4,7 +4,7 @@ import { parseJson } from "../parse/json.ts";
 import { diagnostic, orThrow, SkillrootError } from "../util/diagnostic.ts";
 import { quote } from "../util/text.ts";
 import { groupBy, isFields } from "../util/values.ts";
-import { optionError, settledValue } from "./check.ts";
+import { optionError, valuesIn } from "./check.ts";
 import {
   isTakenBy,
   namesAPath,
@@ -49,20 +49,18 @@ export function parseOptionsFile(text: string, path: string, command: string): O
     const cause = `The option ${quote(key)} is repeated.`;
     throw new SkillrootError(2, diagnostic("invalid-options", path, cause, "Keep one of the two.", lines.get(key)));
   }
-  // By the keys as written, since the parser takes "__proto__" for a prototype.
-  const fields = isFields(value) && Object.fromEntries(Array.from(lines.keys(), (key) => [key, value[key]]));
-  if (!fields) {
+  if (!isFields(value)) {
     const hint = 'Write one, such as {"budget": 2000}.';
     throw new SkillrootError(2, diagnostic("invalid-options", path, "The options are not an object.", hint));
   }
+  // By the keys as written, since the parser takes "__proto__" for a prototype.
+  const fields = Object.fromEntries(Array.from(lines.keys(), (key) => [key, value[key]]));
   const fault = OPTIONS_FILE.faultIn(fields);
   if (fault) throw optionError(fault, path, lines.get(fault.where[0]));
 
-  return Object.fromEntries(IN_A_FILE.flatMap((name) => {
-    const given = settledValue(name, fields[optionKey(name)]);
-    const isForThis = given !== undefined && isTakenBy(command, name) && !optionRow(name).value.faultIn(given);
-    return isForThis ? [[name, given]] : [];
-  }));
+  // Of the rows that share a key, a value belongs to the one that it fits.
+  const fits = (name: OptionName): boolean => !optionRow(name).value.faultIn(fields[optionKey(name)]);
+  return valuesIn(fields, IN_A_FILE.filter((name) => isTakenBy(command, name) && fits(name)));
 }
 
 /** The options with each path in them rewritten. */

@@ -39,40 +39,39 @@ export interface ObjectMember<T = unknown> {
   isRequired?: boolean;
 }
 
-function valueType<T>(schema: Fields, expected: string, fits: (value: unknown) => boolean): ValueType<T> {
+/** What only a program can give has no schema. */
+export function valueType<T>(expected: string, fits: (value: unknown) => boolean, schema: Fields = {}): ValueType<T> {
   return { schema, faultIn: (value) => fits(value) ? undefined : { where: [], expected }, fromText: (text) => text };
 }
 
-function isCalendarDate(value: unknown): boolean {
-  if (typeof value !== "string" || !/^\d{4}-\d\d-\d\d$/.test(value)) return false;
-  const time = Date.parse(value);
-  return !Number.isNaN(time) && new Date(time).toISOString().startsWith(value);
-}
-
 function filledText(expected: string): ValueType<string> {
-  return valueType({ type: "string", minLength: 1 }, expected, (value) => typeof value === "string" && value !== "");
+  return valueType(expected, (value) => typeof value === "string" && value !== "", { type: "string", minLength: 1 });
 }
 
-export const TEXT = valueType<string>({ type: "string" }, "a string", (value) => typeof value === "string");
+export const TEXT = valueType<string>("a string", (value) => typeof value === "string", { type: "string" });
 export const TEXTS = listOf(TEXT);
 export const NAME_TEXT = filledText("a name");
 export const SKILL_TEXT: ValueType<string> = { ...TEXT, completes: "names" };
 export const FILE_PATH: ValueType<string> = { ...filledText("a path"), completes: "paths" };
 export const FOLDER_PATH: ValueType<string> = { ...FILE_PATH, completes: "folders" };
 export const COUNT = countFrom(0);
-export const SWITCH = valueType<boolean>({ type: "boolean" }, "true or false", (value) => typeof value === "boolean");
+export const SWITCH = valueType<boolean>("true or false", (value) => typeof value === "boolean", { type: "boolean" });
+
+const DATE = /^\d{4}-\d\d-\d\d$/;
+
+/** `Date` takes the 30th of February for a day in March. */
 export const CALENDAR_DATE = valueType<string>(
-  { type: "string", pattern: "^\\d{4}-\\d\\d-\\d\\d$" },
   "a real date as YYYY-MM-DD",
-  isCalendarDate,
+  (value) => typeof value === "string" && DATE.test(value) && !!new Date(value).toJSON()?.startsWith(value),
+  { type: "string", pattern: DATE.source },
 );
 
 /** Its flag takes `NAME=TEXT`. */
 export const TEXT_BY_NAME: ValueType<Readonly<Record<string, string>>> = {
   ...valueType(
-    { type: "object", additionalProperties: TEXT.schema },
     "a name with each text",
     (value) => isRecord(value) && isTextList(Object.values(value)),
+    { type: "object", additionalProperties: TEXT.schema },
   ),
   fromText(text) {
     const equals = text.indexOf("=");
@@ -80,17 +79,12 @@ export const TEXT_BY_NAME: ValueType<Readonly<Record<string, string>>> = {
   },
 };
 
-/** What only a program can give, and so has no schema. */
-export function programValue<T>(expected: string, fits: (value: unknown) => boolean): ValueType<T> {
-  return valueType({}, expected, fits);
-}
-
 export function callback<T>(): ValueType<T> {
-  return programValue("a function", (value) => typeof value === "function");
+  return valueType("a function", (value) => typeof value === "function");
 }
 
 /** Reading all of the process's own variables would slow every start. */
-export const ENVIRONMENT = programValue<Host["env"]>(
+export const ENVIRONMENT = valueType<Host["env"]>(
   "an object of strings",
   (value) =>
     value === process.env || (isRecord(value) && Object.values(value).every((it) => typeof (it ?? "") === "string")),
@@ -108,7 +102,7 @@ export function countFrom(minimum: number): ValueType<number> {
   const fits = (value: unknown): boolean =>
     value === Infinity || (Number.isSafeInteger(value) && Number(value) >= minimum);
   return {
-    ...valueType({ type: "integer", minimum }, expected, fits),
+    ...valueType(expected, fits, { type: "integer", minimum }),
     fromText: (text) => /^\d{1,15}$/.test(text) ? Number(text) : text,
   };
 }
@@ -137,7 +131,9 @@ export function orFalse<T>(type: ValueType<T>): ValueType<T | false> {
 /** Its flag gives one item, and can be repeated. */
 export function listOf<T>(item: ValueType<T>): ValueType<readonly T[]> {
   return {
-    schema: { type: "array", items: item.schema },
+    get schema(): Fields {
+      return { type: "array", items: item.schema };
+    },
     completes: item.completes,
     isList: true,
     fromText: (text) => [item.fromText(text)],

@@ -5,7 +5,7 @@ import type { Catalog } from "../load/catalog.ts";
 import { findByName } from "../load/lookup.ts";
 import { checkParameter } from "../options/check.ts";
 import type { ContextFile } from "../options/table.ts";
-import { programValue } from "../options/values.ts";
+import { valueType } from "../options/values.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { hiddenTextFinding, withoutHiddenText } from "../util/hidden_text.ts";
 import { inertPath, inertText } from "../util/markup.ts";
@@ -57,11 +57,11 @@ export interface PromptSummary {
   omitted: string[];
 }
 
-const BUILT_PROMPT = programValue(
+const BUILT_PROMPT = valueType(
   "what buildPrompt gave",
   (value) => isFields(value) && typeof value.prompt === "string" && Array.isArray(value.sections),
 );
-const CLOCK_TIME = programValue("a function that gives a Date", (value) => value instanceof Date && !isNaN(+value));
+const CLOCK_TIME = valueType("a function that gives a Date", (value) => value instanceof Date && !isNaN(+value));
 
 const PRELOADED_NOTE = "These skills are loaded already. Follow each where it fits the task.";
 

@@ -20,6 +20,7 @@ import { expandNamed, isUserInvocable, SKILL_PREFIX } from "../use/expand.ts";
 import { withMarks } from "../use/marks.ts";
 import { type Diagnostic, type Report, SkillrootError } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
+import { jsonLine } from "../util/print_json.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
 import { textsOf } from "../util/values.ts";
@@ -64,7 +65,7 @@ export async function serve(
   input: AsyncIterable<Buffer>,
   writeLine: (line: string) => void,
 ): Promise<void> {
-  const transport = new LineTransport(writeLine);
+  const transport = new LineTransport((message) => writeLine(`${jsonLine(message)}\n`));
   const tools = offeredTools(settings.sources, settings);
   let server: Server | undefined;
   let lists: ClientLists;
@@ -149,23 +150,16 @@ function toCallResult({ text, isError, data, file }: ToolResult): CallToolResult
 
 /** What a user may type after a slash: the templates, and the skills that no model is told of. */
 function listPrompts({ templates, skills }: Catalog): Prompt[] {
-  const prompt = (name: string, description: string, hint: string | null): Prompt => ({
-    name,
-    description: withoutHiddenText(description),
-    arguments: [{
-      name: "arguments",
-      description: withoutHiddenText(hint || "As typed after the command."),
-      required: false,
-    }],
+  const forUsers = skills.filter((skill) => skill.disableModelInvocation);
+  return [...templates, ...forUsers].filter(isUserInvocable).map((item) => {
+    const hint = "dir" in item ? textsOf(item.frontmatter["argument-hint"]).join(" ") : item.argumentHint;
+    const description = withoutHiddenText(hint || "As typed after the command.");
+    return {
+      name: "dir" in item ? SKILL_PREFIX + item.name : item.name,
+      description: withoutHiddenText(item.description),
+      arguments: [{ name: "arguments", description, required: false }],
+    };
   });
-  return [
-    ...templates.filter(isUserInvocable).map(({ name, description, argumentHint }) =>
-      prompt(name, description, argumentHint)
-    ),
-    ...skills.filter((skill) => skill.disableModelInvocation && isUserInvocable(skill)).map((skill) =>
-      prompt(SKILL_PREFIX + skill.name, skill.description, textsOf(skill.frontmatter["argument-hint"]).join(" "))
-    ),
-  ];
 }
 
 /**

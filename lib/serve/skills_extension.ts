@@ -91,16 +91,17 @@ export function skillsExtension(live: LiveCatalog, report: Report, resources: ()
   return new SkillsExtension({ source });
 }
 
+/** A URI is `skill://NAME/FILE`, or else `skill://PLUGIN/NAME/FILE`. */
 function locate(live: LiveCatalog, uri: string): { catalog: Catalog; skill: Skill; file: string } | undefined {
-  const [first, ...rest] = /^skill:\/\/([^/]+\/.+)$/.exec(uri)?.[1].split("/").map((part) => unescape(part)) ?? [];
-  const find = (catalog: Catalog, name: string, file: string[]): ReturnType<typeof locate> => {
+  const parts = /^skill:\/\/([^/]+\/.+)$/.exec(uri)?.[1].split("/").map((part) => unescape(part));
+  if (!parts) return undefined;
+  const find = (catalog: Catalog, partsOfName: number): ReturnType<typeof locate> => {
+    const [name, file] = [parts.slice(0, partsOfName).join(":"), parts.slice(partsOfName)];
     const skill = catalog.skills.find((skill) => skill.name === name);
     return skill && isVisible(skill) && file.length > 0 ? { catalog, skill, file: file.join("/") } : undefined;
   };
-  if (!first) return undefined;
-  const [ofPlugin, file] = [`${first}:${rest[0]}`, rest.slice(1)];
-  const catalog = live.forSkill(find(live.recent(), ofPlugin, file) ? ofPlugin : first);
-  return find(catalog, ofPlugin, file) ?? find(catalog, first, rest);
+  const catalog = live.forSkill(find(live.recent(), 2)?.skill.name ?? parts[0]);
+  return find(catalog, 2) ?? find(catalog, 1);
 }
 
 function withNothingHidden(text: string, path: string): string | Failure {

@@ -146,12 +146,13 @@ const PATHLESS_KEYS = PROMPT_KEYS.filter((name) =>
 const BUILD_PROMPT: ToolRow = {
   name: "build_prompt",
   description: "Build the system prompt for a set of tools. It is meant for the host, when its tools change.",
-  inputSchema: optionsType(PATHLESS_KEYS).schema as InputSchema,
+  get inputSchema() {
+    return optionsType(PATHLESS_KEYS).schema as InputSchema;
+  },
   async answer(input, source, { mapPath }) {
-    const [{ buildPrompt }, { summarizePrompt }] = [
-      await import("../prompt/build.ts"),
-      await import("../prompt/sections.ts"),
-    ];
+    // No other tool needs these, and `call` starts afresh for each.
+    const { buildPrompt } = await import("../prompt/build.ts");
+    const { summarizePrompt } = await import("../prompt/sections.ts");
     const catalog = source.whole();
     const built = buildPrompt(catalog, { ...checkOptions(input, PATHLESS_KEYS), mapPath });
     const diagnostics = [...catalog.diagnostics, ...built.diagnostics];

@@ -15,7 +15,6 @@ import {
   type Transport,
 } from "@modelcontextprotocol/server";
 import { MAX_FILE_BYTES } from "../util/limits.ts";
-import { jsonLine } from "../util/print_json.ts";
 import { decodeText } from "../util/text.ts";
 import { isFields } from "../util/values.ts";
 
@@ -27,10 +26,12 @@ export class LineTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
 
+  /** As much of the next line as has come. */
+  #line = { pieces: [] as Buffer[], length: 0 };
   /** The request that is being worked on. */
   #pending?: { id: RequestId; readAt: number; onAnswer(): void };
 
-  constructor(readonly writeLine: (line: string) => void) {}
+  constructor(readonly writeMessage: (message: object) => void) {}
 
   /** When the request that is being worked on was read, by `performance.now()`. */
   get askedAt(): number | undefined {
@@ -47,18 +48,35 @@ export class LineTransport implements Transport {
 
   send(message: JSONRPCMessage): Promise<void> {
     if (!("method" in message) && message.id === this.#pending?.id) this.#pending?.onAnswer();
-    return Promise.resolve(this.#write(message));
+    return Promise.resolve(this.writeMessage(message));
   }
 
-  /** Resolves when the input has ended, and all of it is answered. */
+  /**
+   * Resolves when the input has ended, and all of it is answered. It reads no further than it has answered, so a sender
+   * that runs ahead waits on the pipe.
+   */
   async read(input: AsyncIterable<Buffer>): Promise<void> {
-    for await (const { bytes, readAt } of linesOf(input, MAX_FILE_BYTES)) {
-      const message = this.#parse(bytes);
-      if (message) await this.#deliver(message, readAt);
+    for await (let chunk of input) {
+      const readAt = performance.now();
+      for (let end; (end = chunk.indexOf(NEWLINE)) >= 0; chunk = chunk.subarray(end + 1)) {
+        this.#hold(chunk.subarray(0, end));
+        await this.#endLine(readAt);
+      }
+      this.#hold(chunk);
     }
+    await this.#endLine(performance.now());
   }
 
-  async #deliver(message: JSONRPCMessage, readAt: number): Promise<void> {
+  /** A line that is over the limit is only counted, so that it costs no memory. */
+  #hold(piece: Buffer): void {
+    this.#line.length += piece.length;
+    if (this.#line.length <= MAX_FILE_BYTES) this.#line.pieces.push(piece);
+  }
+
+  async #endLine(readAt: number): Promise<void> {
+    const message = this.#parse();
+    this.#line = { pieces: [], length: 0 };
+    if (!message) return;
     if (!("method" in message && "id" in message) || message.method === LISTEN) return this.onmessage?.(message);
     await new Promise<void>((onAnswer) => {
       this.#pending = { id: message.id, readAt, onAnswer };
@@ -67,9 +85,11 @@ export class LineTransport implements Transport {
     this.#pending = undefined;
   }
 
-  #parse(bytes: Buffer | undefined): JSONRPCMessage | void {
-    if (!bytes) return this.#refuse(ProtocolErrorCode.InvalidRequest, "The message is larger than the limit of 4 MiB.");
-    const line = decodeText(bytes, "<stdin>");
+  #parse(): JSONRPCMessage | void {
+    if (this.#line.length > MAX_FILE_BYTES) {
+      return this.#refuse(ProtocolErrorCode.InvalidRequest, "The message is larger than the limit of 4 MiB.");
+    }
+    const line = decodeText(Buffer.concat(this.#line.pieces), "<stdin>");
     if (typeof line !== "string") return this.#refuse(ProtocolErrorCode.ParseError, "The message is not UTF-8 text.");
     if (!line.trim()) return;
     let value: unknown;
@@ -88,43 +108,6 @@ export class LineTransport implements Transport {
 
   /** Plain JSON-RPC writes `null` for an id that could not be read. MCP forbids that, and leaves the key out. */
   #refuse(code: ProtocolErrorCode, message: string, id?: unknown): void {
-    this.#write({ jsonrpc: "2.0", id, error: { code, message } });
+    this.writeMessage({ jsonrpc: "2.0", id, error: { code, message } });
   }
-
-  #write(message: object): void {
-    this.writeLine(`${jsonLine(message)}\n`);
-  }
-}
-
-interface InputLine {
-  /** Absent if the line is over the limit. Such a line is only counted, so that it costs no memory. */
-  bytes?: Buffer;
-  /** When its end was read, by `performance.now()`. */
-  readAt: number;
-}
-
-/** Reads no further than the caller has got, so a sender that runs ahead waits on the pipe. */
-async function* linesOf(input: AsyncIterable<Buffer>, limit: number): AsyncGenerator<InputLine> {
-  let pieces: Buffer[] = [];
-  let length = 0;
-  const hold = (piece: Buffer): void => {
-    length += piece.length;
-    if (length <= limit) pieces.push(piece);
-  };
-  const take = (readAt: number): InputLine => {
-    const bytes = length <= limit ? Buffer.concat(pieces) : undefined;
-    [pieces, length] = [[], 0];
-    return { bytes, readAt };
-  };
-
-  for await (let chunk of input) {
-    const readAt = performance.now();
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
-      hold(chunk.subarray(0, end));
-      yield take(readAt);
-      chunk = chunk.subarray(end + 1);
-    }
-    hold(chunk);
-  }
-  yield take(performance.now());
 }

@@ -15,7 +15,7 @@ import { inertPath, inertText } from "../util/markup.ts";
 import { PathMap } from "../util/path_map.ts";
 import { ancestors, isWithin } from "../util/paths.ts";
 import { grouped } from "../util/text.ts";
-import { MARK_KEYS, markIfNew } from "./marks.ts";
+import { MARK_KEYS, newTextTest } from "./marks.ts";
 import type { RequestOptions } from "./request.ts";
 import { foldersOnTheWay, matchingBudget, wakeSkills } from "./waiting.ts";
 
@@ -67,15 +67,17 @@ export function contextFor(catalog: Catalog, paths: readonly string[], options: 
     ...rulesFor(files, [...ofKind(store.entries, "instructions"), ...below], report),
   ];
   const given = new Set(catalog.contextFiles.map(({ realPath }) => realPath));
-  const [fileMark, skillMark] = [markIfNew(options, "file"), markIfNew(options, "announced")];
   const delivered: string[] = [];
-  const deliver = (mark: string | undefined): boolean => mark !== undefined && delivered.push(mark) > 0;
+  const [isNewFile, isNewSkill] = [
+    newTextTest(options, "file", delivered),
+    newTextTest(options, "announced", delivered),
+  ];
   const contextFiles = applying
     .filter(({ fate, realPath }) => fate === "active" && !given.has(realPath) && given.add(realPath))
-    .filter(({ realPath, content }) => deliver(fileMark(realPath, content)))
+    .filter(({ realPath, content }) => isNewFile(realPath, content))
     .map(({ path, content }) => ({ path: map.apply(path), content: inertText(content) }));
   const skills = (wakeSkills(catalog, files, report)?.woken ?? [])
-    .filter(({ skill, file }) => deliver(skillMark(skill.name, skill.description, file))).map(({ skill }) => skill);
+    .filter(({ skill, file }) => isNewSkill(skill.name, skill.description, file)).map(({ skill }) => skill);
 
   const parts = contextFiles.map(({ path, content }) => `## ${inertPath(path)}\n\n${content.trim()}`);
   if (skills.length > 0) parts.push(ANNOUNCEMENT, skills.map((skill) => announcedLine(skill, map)).join("\n"));

@@ -49,16 +49,18 @@ export function readMarks({ compacted = [], seen = [] }: SeenOptions, ...kinds: 
   });
 }
 
-type MarkWriter = (subject: string, text: string, touched?: string) => string | undefined;
-
-/** Gives the mark for sending a text, or nothing if it is the last that was sent of its subject. */
-export function markIfNew({ seen }: SeenOptions, kind: MarkKind): MarkWriter {
+/** Tells whether a text differs from the last that was sent of its subject, and if so adds its mark to `delivered`. */
+export function newTextTest(
+  { seen }: SeenOptions,
+  kind: MarkKind,
+  delivered: string[],
+): (subject: string, text: string, touched?: string) => boolean {
   const marks = readMarks({ seen }, kind).sort((a, b) => a.version - b.version);
   const latest = new Map(marks.map((mark) => [mark.subject, mark]));
   return (subject, text, touched = "") => {
-    const digest = digestOf(Buffer.from(text)).slice(-DIGEST_LENGTH);
-    const last = latest.get(subject);
-    if (last?.digest !== digest) return writeMark(kind, subject, digest, (last?.version ?? 0) + 1, touched);
+    const [digest, last] = [digestOf(Buffer.from(text)).slice(-DIGEST_LENGTH), latest.get(subject)];
+    if (digest !== last?.digest) delivered.push(writeMark(kind, subject, digest, (last?.version ?? 0) + 1, touched));
+    return digest !== last?.digest;
   };
 }
 
