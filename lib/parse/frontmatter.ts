@@ -33,6 +33,8 @@ export interface Frontmatter {
   findings: Diagnostic[];
 }
 
+const [DASH, LF] = Buffer.from("-\n");
+const NEXT_DASHES = Buffer.from("\n---");
 const LATIN1_BOM = "\xef\xbb\xbf";
 const NOT_BLANK = /[^ \t\r\n]/g;
 const LINE_END = /[\r\n]/g;
@@ -46,6 +48,8 @@ export function blockOf(whole: Uint8Array | string, path: string): FrontmatterBl
 
 /** `undefined` if `bytes` is only the start of a file, and too short to tell. */
 export function blockIn(bytes: Buffer, isWholeFile: boolean, path: string): FrontmatterBlock | Failure | undefined {
+  const usual = usualYaml(bytes);
+  if (usual !== undefined) return { path, yaml: usual, openLine: 1 };
   const view = bytes.toString("latin1");
   const { open, start, end, rest } = findDelimiters(view);
   if (rest === view.length && !isWholeFile) return undefined;
@@ -63,6 +67,20 @@ export function blockIn(bytes: Buffer, isWholeFile: boolean, path: string): Fron
   if (end - start > MAX_FRONTMATTER_BYTES) return tooLarge(path, openLine);
   const yaml = decodeText(bytes.subarray(start, end), path);
   return yaml instanceof Failure ? yaml : { path, yaml, openLine };
+}
+
+/** The YAML of a file that starts as nearly all do, with bare `---` lines and LF. It makes one string, and no garbage. */
+function usualYaml(bytes: Buffer): string | undefined {
+  const end = bytes.indexOf(NEXT_DASHES) + 1;
+  if (end === 0 || end > MAX_FRONTMATTER_BYTES || !isBareLine(bytes, 0) || !isBareLine(bytes, end)) return undefined;
+  const yaml = bytes.toString("utf8", "---\n".length, end);
+  // What `decodeText` would change or refuse.
+  const isUnusual = yaml.includes("\r") || yaml.includes("\0") || yaml.includes("\ufffd") || yaml[0] === "\ufeff";
+  return isUnusual ? undefined : yaml;
+}
+
+function isBareLine(bytes: Buffer, at: number): boolean {
+  return bytes[at] === DASH && bytes[at + 1] === DASH && bytes[at + 2] === DASH && bytes[at + 3] === LF;
 }
 
 /** Where the body starts in a file's text. */

@@ -10,7 +10,7 @@ const MAX_DEPTH = 4;
 /** Tabs, controls, and whatever else YAML and JavaScript might disagree on as a space or a line end. */
 const AMBIGUOUS = /[^\n -~\xa1-\u167f\u1681-\u1fff\u200b-\u2027\u2030-\u205e\u2060-\u2fff\u3001-\ufefe\uff00-\ufffd]/;
 const KEY = /^[A-Za-z][\w-]{0,100}:(?= |$)/;
-const KEYWORDS = ["null", "true", "false"];
+const KEYWORD = /^(?:null|true|false)$/i;
 /** A start that cannot be an indicator or a number. */
 const PLAIN_START = /^(?:[A-Za-z\xa1-\ufffd]|\d+\.\d+\.\d)/;
 const BLOCK_HEADER = /^[>|]-?$/;
@@ -77,7 +77,7 @@ function parseItems(items: string[]): string[] | undefined {
 }
 
 function isKeyword(text: string): boolean {
-  return text.length <= 5 && KEYWORDS.includes(text.toLowerCase());
+  return text.length <= 5 && KEYWORD.test(text);
 }
 
 function parseScalar(text: string): string | boolean | undefined {
