@@ -145,14 +145,28 @@ test("the options cannot take the stdin of a command that reads it", async (box)
   assert.deepEqual(codes(await ask(box, "mcp", "--options", "-")), ["usage"]);
 });
 
-Deno.test("the prompt command imports no schema library", () => {
-  const files = new Set([new URL("../../lib/cli/commands/prompt.ts", import.meta.url).href]);
-  for (const file of files) {
-    const source = readFileSync(new URL(file), "utf8");
+/** Every file and package that a command loads before it starts. */
+function loadedBy(command: string) {
+  const loaded = new Set([new URL(`../../lib/cli/commands/${command}.ts`, import.meta.url).href]);
+  for (const file of loaded) {
+    const source = file.startsWith("file:") ? readFileSync(new URL(file), "utf8") : "";
     for (const [, name] of source.matchAll(/^(?:import|export) (?!type )[^;]*?from "(.+)";/gm)) {
-      assert.notEqual(name, "zod", file);
-      if (name.startsWith(".")) files.add(new URL(name, file).href);
+      loaded.add(name.startsWith(".") ? new URL(name, file).href : name);
     }
   }
-  assert.ok([...files].some((file) => file.endsWith("/options/check.ts")));
+  return [...loaded];
+}
+
+Deno.test("the commands of every turn import no schema library, and none of each other's code", () => {
+  const unwanted = {
+    prompt: /lib\/use\/(?!marks)|lib\/catalog\/search/,
+    show: /lib\/prompt\/|lib\/catalog\/search/,
+    call: /lib\/prompt\/|lib\/catalog\/search/,
+    search: /lib\/prompt\/|lib\/use\//,
+  };
+  for (const [command, pattern] of Object.entries(unwanted)) {
+    const loaded = loadedBy(command);
+    assert.deepEqual(loaded.filter((name) => name === "zod" || pattern.test(name)), [], command);
+    assert.ok(loaded.some((name) => name.endsWith("/options/check.ts")));
+  }
 });
