@@ -80,7 +80,7 @@ export function openSandbox(top: string, program: Program, fixture: Fixture, cac
   };
 }
 
-function installed(program: Program): string {
+export function installed(program: Program): string {
   const prefix = join(ROOT, ".cache", `${program.name}-${program.version}`);
   const executable = join(prefix, "node_modules", program.executable);
   if (!existsSync(executable)) {
