@@ -1,13 +1,12 @@
 /** What a file lets an agent do, or tells it out of a reader's sight. These are facts, and none is a verdict. */
 
 import { Buffer } from "node:buffer";
-import { dirname, relative } from "node:path";
 import { type Json, parseJson, parseToml } from "../parse/json.ts";
 import { type Failure, failure, orReport, type Report } from "../util/diagnostic.ts";
-import { MAX_FRONTMATTER_BYTES } from "../util/limits.ts";
+import { MAX_BUNDLED_FILE_BYTES, MAX_FILE_BYTES, MAX_FRONTMATTER_BYTES } from "../util/limits.ts";
 import { isMarkdown, withSlashes } from "../util/paths.ts";
 import { booleanOf, groupBy, isFields, textsOf } from "../util/values.ts";
-import { bundledFilesOf, type CheckedFile, Document, lenientText } from "./document.ts";
+import { bundledFile, bytesOf, type CheckedFile, Document, isOfSkill, lenientText } from "./document.ts";
 import type { Project } from "./project.ts";
 import { hiddenText } from "./rules/text.ts";
 
@@ -52,25 +51,28 @@ const NAMESPACES = ["www.w3.org", "schemas.openxmlformats.org", "schemas.microso
 
 /** Those of a file and of all that it bundles. What cannot be read is reported, since it may hold more. */
 export function abilitiesOf(file: CheckedFile, project: Project, report: Report): Ability[] {
-  return [file, ...bundledFilesOf(project.fs, file, () => true)].flatMap((part) => {
-    const bytes = orReport(part.read(part.path), report);
-    const fromSkill = withSlashes(relative(dirname(file.path), part.path));
+  return [file, ...file.bundled?.map((name) => bundledFile(file, name)) ?? []].flatMap((part) => {
+    const bytes = orReport(reviewedBytes(part), report);
     const start = Buffer.from(bytes?.subarray(0, 4) ?? []).toString("latin1");
-    const isScript = part !== file && (SCRIPT_NAME.test(fromSkill) || SCRIPT_START.test(start));
+    const isScript = part !== file && (SCRIPT_NAME.test(part.name) || SCRIPT_START.test(start));
     const isSettings = SETTINGS_FILE.test(withSlashes(part.path));
     if (!isScript && !isSettings && part !== file && !isMarkdown(part.path)) return [];
-    const document = new Document(part, lenientText(bytes ?? new Uint8Array()));
+    const document = new Document(part, lenientText(bytes));
     const sightings: Sighting[] = isScript
-      ? [["script", fromSkill, 0], ...hostsIn(document.text, (line) => !CODE_COMMENT.test(line))]
+      ? [["script", part.name, 0], ...hostsIn(document.text, (line) => !CODE_COMMENT.test(line))]
       : isSettings
       ? [...inFields(document.text, orReport(settingsIn(document, project), report)?.value)]
-      : [...inFields(document.text, part.frontmatter?.written), ...inMarkdown(document, project)];
+      : [...inFields(document.text, document.frontmatter.written), ...inMarkdown(document, project)];
     const firsts = groupBy(sightings.sort((a, b) => a[2] - b[2]), ([kind, detail]) => `${kind} ${detail}`);
     return Array.from(firsts.values(), ([[kind, detail, offset]]): Ability => {
       const { line } = document.locate({ offset, length: 0 });
       return { kind, name: file.name, owner: file.path, detail, path: part.path, line };
     });
   });
+}
+
+export function reviewedBytes(file: CheckedFile): Uint8Array | Failure {
+  return bytesOf(file, isOfSkill(file) ? MAX_BUNDLED_FILE_BYTES : MAX_FILE_BYTES);
 }
 
 function settingsIn({ file: { path }, text }: Document, project: Project): Json | Failure {

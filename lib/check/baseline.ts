@@ -1,15 +1,16 @@
 /** `--baseline`: the findings of an earlier run, known again though lines have moved or the checkout is elsewhere. */
 
-import { basename, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { DISK, type FileSystem } from "../fs/file_system.ts";
 import { isSkillFileName } from "../parse/dialect.ts";
 import { parseJson } from "../parse/json.ts";
 import { causeOf, type Diagnostic, diagnostic, orThrow, SkillrootError } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { MAX_BASELINE_BYTES } from "../util/limits.ts";
+import { isWithin } from "../util/paths.ts";
 import { quote } from "../util/text.ts";
 import { groupBy, isFields, memoized } from "../util/values.ts";
-import type { CheckInput } from "./survey.ts";
+import type { CheckInput } from "./load.ts";
 
 /** Of the path to a checkout. */
 const LONGEST_START = 1024;
@@ -19,11 +20,11 @@ const FIRST_QUOTED = /"(?:[^"\\]|\\.){0,999}"/;
 /** What stays the same while a file is edited. */
 export type KnownFinding = Pick<Diagnostic, "path" | "subject"> & { code: string };
 
-export function readBaseline(typed: string, { host, anchors, project: { fs } }: CheckInput): KnownFinding[] {
-  const path = resolveTyped(host, typed);
+export function readBaseline(typed: string, input: CheckInput): KnownFinding[] {
+  const path = resolveTyped(input.config.host, typed);
   const { value } = orThrow(parseJson(orThrow(DISK.namedText(path, MAX_BASELINE_BYTES)), path, "invalid-baseline"));
   const findings = isFields(value) && Array.isArray(value.diagnostics) && value.diagnostics.map(toKnown);
-  if (findings && findings.every((finding) => finding !== undefined)) return broughtHere(fs, findings, anchors);
+  if (findings && findings.every((finding) => finding !== undefined)) return broughtHere(findings, input);
   const cause = value === undefined ? "The baseline is empty." : "The baseline is not the JSON output of check.";
   const hint = 'Make it with "skillroot check --json > FILE", in a run that does not read FILE.';
   throw new SkillrootError(2, diagnostic("invalid-baseline", path, cause, hint));
@@ -53,9 +54,13 @@ export function knownAmong(fs: FileSystem, findings: Diagnostic[], baseline: Kno
 }
 
 /** The baseline with its paths as they would be on this machine. */
-function broughtHere(fs: FileSystem, baseline: KnownFinding[], anchors: string[]): KnownFinding[] {
+function broughtHere(baseline: KnownFinding[], { config: { fs, host }, project, sources }: CheckInput): KnownFinding[] {
+  const { projectRoot, home = projectRoot } = project.layout.places;
+  const outside = sources.filter(({ path, namedBy }) => namedBy && !isWithin(projectRoot, path))
+    .map(({ path }) => fs.isFolder(path) ? path : dirname(path));
   const moved = new Map<string, string>();
-  for (const anchor of anchors) {
+  // Any of these folders may have moved. The likeliest comes first.
+  for (const anchor of new Set([projectRoot, host.cwd, home, ...outside])) {
     const lost = [...new Set(baseline.map(({ path }) => path))].filter((path) => !moved.has(path));
     const from = formerPlace(fs, anchor, lost);
     for (const path of lost) {

@@ -1,34 +1,31 @@
 /** The linter. It applies the rules to all that loading found, and settles how much each finding counts. */
 
-import { join, relative } from "node:path";
+import { dirname } from "node:path";
 import { configOf } from "../catalog/load_catalog.ts";
+import { SkillFolder } from "../load/bundled.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
-import { checkOptions, checkParameter, HOST_VALUE } from "../options/check.ts";
+import { checkOptions, checkParameter, HOST_VALUE, pickOptions } from "../options/check.ts";
 import { TEXTS } from "../options/values.ts";
 import { type Code, meaningOf, SELECTABLE, type Severity } from "../util/codes.ts";
-import { type Diagnostic, diagnostic, distinct, Failure, withSeverity } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, DISCARD, distinct, Failure, valueOf, withSeverity } from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
 import { MAX_FINDINGS } from "../util/limits.ts";
-import { isMarkdown, isWithin } from "../util/paths.ts";
+import { isMarkdown } from "../util/paths.ts";
 import { grouped } from "../util/text.ts";
+import { groupBy } from "../util/values.ts";
 import { knownAmong, readBaseline } from "./baseline.ts";
-import { bundledFilesOf, type CheckedFile, Document, readCheckedText, type Rule } from "./document.ts";
-import type { Fix } from "./fix.ts";
-import { inputOfCatalog, inputOfPaths } from "./load.ts";
+import { bundledFile, type CheckedFile, listBundled, readDocument, type Rule, type RuleFault } from "./document.ts";
+import { type Fix, mayWrite } from "./fix.ts";
+import { type CheckInput, inputOfCatalog, inputOfPaths } from "./load.ts";
 import type { Project } from "./project.ts";
-import { copiesDiffer, duplicateSkill } from "./rules/copies.ts";
-import { deadGlob } from "./rules/dead_glob.ts";
-import { deadImport } from "./rules/dead_import.ts";
-import { absentDescription, compatibilityTooLong, descriptionTooLong, vagueDescription } from "./rules/description.ts";
-import { invalidField, misspeltKey } from "./rules/fields.ts";
-import { fileNameCase, invalidName, missingName, nameMismatch } from "./rules/names.ts";
-import { overAgentLimit, promptsTooLarge, repeatedInstructions } from "./rules/prompt_size.ts";
+import { deadGlob, deadImport, overAgentLimit, promptsTooLarge } from "./rules/agents.ts";
+import { copiesDiffer, duplicateSkill, repeatedInstructions } from "./rules/copies.ts";
+import { FRONTMATTER_RULES } from "./rules/frontmatter.ts";
 import { brokenReference, missingFile } from "./rules/references.ts";
-import { emptyBody, hiddenText, longBody, lostPlaceholder } from "./rules/text.ts";
-import { repairedYaml, truncatedByComment } from "./rules/yaml.ts";
+import { SKILL_RULES } from "./rules/skill.ts";
+import { hiddenText, TEXT_RULES } from "./rules/text.ts";
 import { readCheckSettings } from "./settings.ts";
-import type { CheckInput } from "./survey.ts";
 
 /** What to look for. Each key is the flag of the same name. */
 export interface CheckOptions {
@@ -41,19 +38,8 @@ export interface CheckOptions {
 }
 
 /** What to look for, and what a catalog would otherwise have settled. */
-export interface CheckPathsOptions extends CheckOptions {
-  /** The agents whose instruction files are checked. By default they are those that the project has files for. */
-  as?: CatalogOptions["as"];
-  /** Whether links may lead anywhere. By default the trust store decides. */
-  approve?: boolean;
-  /** Checks only the skills that match one of these: globs on the name, or `tag:NAME`. */
-  include?: readonly string[];
-  /** More lists like `include`, each of which must match too. */
-  includeEach?: CatalogOptions["includeEach"];
-  /** Passes over the skills that match one of these. */
-  exclude?: readonly string[];
-  /** A file that `skillroot lock` printed, to compare them with. */
-  locked?: string;
+export interface CheckPathsOptions
+  extends CheckOptions, Pick<CatalogOptions, "as" | "approve" | "include" | "includeEach" | "exclude" | "locked"> {
   /** Whether the paths may hold nothing to check, as a commit's files may. */
   allowEmpty?: boolean;
 }
@@ -68,22 +54,10 @@ export interface CheckResult {
   diagnostics: Diagnostic[];
 }
 
-/** A result, with what `--fix` needs. */
-export interface FixableResult extends CheckResult {
-  fixes: Map<Diagnostic, Fix>;
-}
+type Finding = Diagnostic & { fix?: Fix };
 
 const CHECK_KEYS = ["select", "baseline", "maxPromptTokens"] as const;
-const CHECK_PATHS_KEYS = [
-  ...CHECK_KEYS,
-  "as",
-  "approve",
-  "include",
-  "includeEach",
-  "exclude",
-  "locked",
-  "allowEmpty",
-] as const;
+const LOAD_KEYS = ["as", "approve", "include", "includeEach", "exclude", "locked"] as const;
 
 /** These break the specification, and not the file for an agent that asks for no frontmatter at all. */
 const IF_FORGIVEN: Partial<Record<Code, Severity>> = {
@@ -107,8 +81,7 @@ const IF_FORGIVEN: Partial<Record<Code, Severity>> = {
  */
 export function checkCatalog(catalog: Catalog, options: CheckOptions = {}): CheckResult {
   options = checkOptions(options, CHECK_KEYS);
-  const { fixes: _, ...result } = judge(inputOfCatalog(catalog), options);
-  return result;
+  return judge(inputOfCatalog(catalog), options);
 }
 
 /**
@@ -121,65 +94,105 @@ export function checkPaths(
   templates: readonly string[] = [],
   options: CheckPathsOptions = {},
 ): CheckResult {
-  options = checkOptions(options, CHECK_PATHS_KEYS);
+  options = checkOptions(options, [...CHECK_KEYS, ...LOAD_KEYS, "allowEmpty"]);
   checkParameter("host", host, HOST_VALUE);
   checkParameter("skills", skills, TEXTS);
   checkParameter("templates", templates, TEXTS);
-  const { fixes: _, ...result } = judge(inputOfTyped(host, skills, templates, options), options);
-  return result;
+  return judge(inputOfTyped(host, skills, templates, options), options);
 }
 
 export function inputOfTyped(
   host: Host,
   paths: readonly string[],
   templates: readonly string[],
-  { as, approve, include, includeEach, exclude, locked, allowEmpty }: CheckPathsOptions,
+  options: CheckPathsOptions,
 ): CheckInput {
-  const config = configOf({ ...host, as, approve, include, includeEach, exclude, locked });
   const resolved = (typed: readonly string[]): string[] => typed.map((path) => resolveTyped(host, path));
-  return inputOfPaths(config, { paths: resolved(paths), templates: resolved(templates), allowEmpty });
+  const targets = { paths: resolved(paths), templates: resolved(templates), allowEmpty: options.allowEmpty };
+  return inputOfPaths(configOf({ ...host, ...pickOptions(options, LOAD_KEYS) }), targets);
 }
 
-export function judge(input: CheckInput, options: CheckPathsOptions): FixableResult {
-  const { host, project } = input;
-  const settings = readCheckSettings(input);
-  const rules = chosenRules([...options.select ?? [], ...settings.select]);
+/** `fixes` is filled with the mend of each finding that has one. */
+export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map<Diagnostic, Fix>): CheckResult {
+  const { config: { host }, project } = input;
+  const { select, mute, ignores, maxPromptTokens } = readCheckSettings(input, options);
+  const rules = allRules().filter(({ code }) => !SELECTABLE.includes(code) || select.has(code) || select.has("all"));
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline, input);
-  const judged = input.files.filter(({ realPath }) => !settings.ignores(realPath));
-  const shownPath = realPathFinder(project);
+  const files = new Map(withBundledPages(input).filter((it) => !ignores(it.realPath)).map((it) => [it.path, it]));
+  const found = [...files.values()].flatMap((file) => findingsIn(file, rules, project));
 
-  const { found, files, fixes } = applyRules(rules, judged, project, settings.ignores);
   // A rule says where in the file a fault is, and loading only that there is one.
-  const placed = new Set(found.map(({ code, path }) => `${code} ${files.get(path)?.realPath}`));
   const realPathOf = (path: string): string => files.get(path)?.realPath ?? path;
+  const placed = new Set(found.map(({ code, path }) => `${code} ${realPathOf(path)}`));
   // The project's own settings have no say over the lock.
   const fromLoading = input.findings.filter(({ code, path }) =>
-    code === "drift" || (!placed.has(`${code} ${realPathOf(path)}`) && !settings.ignores(realPathOf(path)))
+    code === "drift" || (!placed.has(`${code} ${realPathOf(path)}`) && !ignores(realPathOf(path)))
   );
-  const tooLarge = promptsTooLarge(project, options.maxPromptTokens ?? settings.maxPromptTokens);
+  const all: Finding[] = [...fromLoading, ...promptsTooLarge(project, maxPromptTokens), ...found];
+  const byFile = groupBy(all, ({ path }) => files.get(path));
+  const byLine = (a: Finding, b: Finding): number => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
+  const ofFiles = [...files.values()].flatMap((file) => byFile.get(file)?.sort(byLine) ?? []);
 
-  const settled = inOrder([...fromLoading, ...tooLarge, ...found], [...files.keys()]).map((finding) => {
+  const diagnostics = distinct([...byFile.get(undefined) ?? [], ...ofFiles].map(({ fix, ...finding }) => {
     const file = files.get(finding.path);
-    const isMuted = settings.mute.includes(finding.code) && finding.code !== "drift";
-    const severity = isMuted ? "info" : severityOf(finding, file);
-    const shown = { ...finding, severity, path: file ? shownPath(file.realPath) : finding.path };
-    if (fixes.has(finding) && input.mayWrite(file!.realPath)) fixes.set(shown, fixes.get(finding)!);
-    return shown;
-  });
-  const diagnostics = distinct(settled);
+    finding.severity = mute.includes(finding.code) && finding.code !== "drift" ? "info" : severityOf(finding, file);
+    if (file) finding.path = project.shownPath(file);
+    if (fix && mayWrite(input, file!)) fixes?.set(finding, fix);
+    return finding;
+  }));
   for (const finding of knownAmong(project.fs, diagnostics, baseline)) finding.severity = "info";
   if (input.files.length === 0 && !options.allowEmpty) {
     const cause = "No skill, template or instruction file was found.";
-    diagnostics.push(diagnostic("nothing-to-check", host.cwd, cause, input.ifEmpty));
+    const hint = input.beyond
+      ? "Name a folder that holds some."
+      : 'To check every skill below this folder, run "skillroot check .".';
+    diagnostics.push(diagnostic("nothing-to-check", host.cwd, cause, hint));
   }
 
-  const byShownPath = new Map(Array.from(files.values(), (file) => [shownPath(file.realPath), file]));
+  const byShownPath = new Map(Array.from(files.values(), (file) => [project.shownPath(file), file]));
   const textOf = (path: string): string | undefined => {
     const file = byShownPath.get(path) ?? files.get(path);
-    const text = file && readCheckedText(file);
-    return typeof text === "string" ? text : undefined;
+    return file && valueOf(readDocument(file))?.text;
   };
-  return { paths: judged.map(({ path }) => path), textOf, diagnostics, fixes };
+  return { paths: [...files.values()].filter(({ skill }) => !skill).map(({ path }) => path), textOf, diagnostics };
+}
+
+/** Each skill is followed by the Markdown that it bundles. A real file counts once. */
+function withBundledPages({ files, project }: CheckInput): CheckedFile[] {
+  listBundled(
+    files.filter(({ isUnparsed }) => !isUnparsed),
+    ({ path, source }) =>
+      new SkillFolder({ path, dir: dirname(path), ownsFolder: true }, source, project.layout).bundled(DISCARD),
+  );
+  const seen = new Set(files.map(({ realPath }) => realPath));
+  return files.flatMap((file) => {
+    const pages = file.bundled?.filter(isMarkdown).map((name) => bundledFile(file, name)) ?? [];
+    return [file, ...pages.filter(({ realPath }) => !seen.has(realPath) && seen.add(realPath))];
+  });
+}
+
+function findingsIn(file: CheckedFile, rules: Rule[], project: Project): Finding[] {
+  const document = readDocument(file);
+  if (document instanceof Failure) {
+    // Loading has told of an invalid file, and a bundled one that cannot be read leaves its skill sound.
+    return file.isUnparsed ? [] : [withSeverity(file.skill ? "info" : "error", document.diagnostic)];
+  }
+  const applying = rules.filter((rule) => file.isUnparsed ? rule === hiddenText : rule.reads.includes(file.kind));
+  return applying.flatMap(({ code, find }) => {
+    const faults: RuleFault[] = [];
+    for (const fault of find(document, project)) if (faults.push(fault) > MAX_FINDINGS) break;
+    const excess = faults.splice(MAX_FINDINGS).map(() => {
+      const cause = `Findings of ${code} past the limit of ${grouped(MAX_FINDINGS)} in one file are not listed.`;
+      return diagnostic("too-large", file.path, cause, "Mend these, and check again.");
+    });
+    faults.sort((a, b) => (a.at?.offset ?? 0) - (b.at?.offset ?? 0));
+    return excess.concat(faults.map(({ cause, hint, at, subject, fix }): Finding => ({
+      ...diagnostic(code, file.path, cause, hint),
+      ...at && document.locate(at),
+      ...subject && { subject },
+      fix: fix && { document, edits: fix },
+    })));
+  });
 }
 
 export function severityUnderCheck(code: Code): Severity {
@@ -196,92 +209,9 @@ function severityOf({ code, severity }: Diagnostic, file?: CheckedFile): Severit
   return (file?.isForgiven && IF_FORGIVEN[code]) || (severity === "warning" ? severityUnderCheck(code) : severity);
 }
 
-function chosenRules(select: readonly string[]): Rule[] {
-  return allRules().filter(({ code }) => !SELECTABLE.includes(code) || select.includes(code) || select.includes("all"));
-}
-
-/** Only one text is held at a time. `files` is by path, in discovery order. */
-function applyRules(
-  rules: Rule[],
-  judged: CheckedFile[],
-  project: Project,
-  ignores: (path: string) => boolean,
-): { found: Diagnostic[]; files: Map<string, CheckedFile>; fixes: Map<Diagnostic, Fix> } {
-  const found: Diagnostic[] = [];
-  const files = new Map<string, CheckedFile>();
-  const fixes = new Map<Diagnostic, Fix>();
-  const seen = new Set(judged.map(({ realPath }) => realPath));
-  const isNew = ({ realPath }: CheckedFile): boolean =>
-    !ignores(realPath) && !seen.has(realPath) && !!seen.add(realPath);
-
-  for (const file of judged.flatMap((file) => [file, ...bundledFilesOf(project.fs, file, isMarkdown).filter(isNew)])) {
-    files.set(file.path, file);
-    const text = readCheckedText(file);
-    if (text instanceof Failure) {
-      // Loading has told of an invalid file, and a bundled one that cannot be read leaves its skill sound.
-      if (!file.isUnparsed) found.push(withSeverity(file.skill ? "info" : "error", text.diagnostic));
-      continue;
-    }
-    const document = new Document(file, text);
-    const applying = rules.filter((rule) => file.isUnparsed ? rule === hiddenText : rule.reads.includes(file.kind));
-    for (const { code, find } of applying) {
-      let count = 0;
-      for (const { cause, hint, at, subject, fix } of find(document, project)) {
-        if (count++ === MAX_FINDINGS) {
-          const excess = `Findings of ${code} past the limit of ${grouped(MAX_FINDINGS)} in one file are not listed.`;
-          found.push(diagnostic("too-large", file.path, excess, "Mend these, and check again."));
-          break;
-        }
-        const place = at && document.locate(at);
-        found.push({ ...diagnostic(code, file.path, cause, hint), ...place, ...subject && { subject } });
-        if (fix) fixes.set(found.at(-1)!, { file, text, edits: fix });
-      }
-    }
-  }
-  return { found, files, fixes };
-}
-
-/** A real path, but through the project's root as the user knows it, which may itself be a link. */
-function realPathFinder({ fs, root }: Project): (realPath: string) => string {
-  const realRoot = fs.canonical(root);
-  return (path) => realRoot !== root && isWithin(realRoot, path) ? join(root, relative(realRoot, path)) : path;
-}
-
-function inOrder(findings: Diagnostic[], paths: string[]): Diagnostic[] {
-  const positions = new Map(paths.map((path, index) => [path, index]));
-  const ofFiles = findings.filter(({ path }) => positions.has(path)).sort((a, b) =>
-    positions.get(a.path)! - positions.get(b.path)! || (a.line ?? 0) - (b.line ?? 0) ||
-    (a.column ?? 0) - (b.column ?? 0)
-  );
-  return [...findings.filter(({ path }) => !positions.has(path)), ...ofFiles];
-}
-
 /** Made for each run, since a rule may remember the documents that it has seen. */
 export function allRules(): Rule[] {
-  return [
-    fileNameCase,
-    missingName,
-    invalidName,
-    nameMismatch,
-    absentDescription,
-    descriptionTooLong,
-    compatibilityTooLong,
-    vagueDescription,
-    repairedYaml,
-    truncatedByComment,
-    invalidField,
-    misspeltKey,
-    hiddenText,
-    emptyBody,
-    longBody,
-    lostPlaceholder,
-    brokenReference,
-    missingFile,
-    deadImport,
-    deadGlob(),
-    copiesDiffer(),
-    duplicateSkill(),
-    overAgentLimit,
-    repeatedInstructions(),
-  ];
+  const ofPaths = [brokenReference, missingFile, deadImport, deadGlob()];
+  const ofSetUp = [copiesDiffer(), duplicateSkill(), overAgentLimit, repeatedInstructions()];
+  return [...SKILL_RULES, ...FRONTMATTER_RULES, ...TEXT_RULES, ...ofPaths, ...ofSetUp];
 }

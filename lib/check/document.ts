@@ -1,52 +1,43 @@
 /** What a rule is, and a file as rules see it. What only some of them need is worked out on first use. */
 
-import { dirname, join } from "node:path";
-import type { FileSystem } from "../fs/file_system.ts";
-import type { FileGlobs } from "../match/glob.ts";
-import type { Dialect } from "../parse/dialect.ts";
-import { bodyOffset, type Frontmatter } from "../parse/frontmatter.ts";
+import { dirname, join, relative } from "node:path";
+import type { ResolvedPath } from "../fs/file_system.ts";
+import type { FileTypes } from "../fs/reader.ts";
+import type { ItemKind } from "../load/entry.ts";
+import type { Source } from "../load/profile.ts";
+import { type Dialect, isSkillPath } from "../parse/dialect.ts";
+import { blockOf, bodyOffset, type Frontmatter, parseFrontmatter } from "../parse/frontmatter.ts";
 import { type Inline, markdownBlocks, markdownInlines } from "../parse/markdown.ts";
 import { topLevelEntries } from "../parse/yaml.ts";
 import type { Code } from "../util/codes.ts";
-import { type Diagnostic, Failure } from "../util/diagnostic.ts";
+import { type Diagnostic, Failure, valueOf } from "../util/diagnostic.ts";
+import { withSlashes } from "../util/paths.ts";
 import { decodeText, withLf } from "../util/text.ts";
+import { once, textOrNull } from "../util/values.ts";
 import type { Project } from "./project.ts";
 
 /** `bundled` is another file of a skill. */
-export type DocumentKind = "skill" | "template" | "subagent" | "instructions" | "bundled";
+export type DocumentKind = ItemKind | "instructions" | "bundled";
 
 /** A file to check, as loading found it. */
-export interface CheckedFile {
+export interface CheckedFile extends ResolvedPath {
   kind: DocumentKind;
-  /** As found, with links unresolved. */
-  path: string;
-  realPath: string;
   /** What an agent calls it. */
   name: string;
+  /** What found it. It is read within the bounds of that one's reader. */
+  source: Pick<Source, "path" | "reader">;
+  /** What it may really be, if not only what its name says. */
+  types?: FileTypes;
+  /** How its agent reads its frontmatter. That of an instruction file or a bundled one is not judged. */
+  dialect?: Dialect;
   /** True if it did not load, or is not Markdown. Only hidden text is looked for in it. */
   isUnparsed?: boolean;
-  frontmatter?: Frontmatter;
-  dialect?: Dialect;
   /** Whether only agents that ask for no frontmatter read it. */
   isForgiven?: boolean;
-  /** The files of a skill, from its folder. Those of a skill nested in it are that one's. */
+  /** The other files of a skill, from its folder, once `listBundled` has found them. */
   bundled?: string[];
   /** The skill that bundles it. */
   skill?: CheckedFile;
-  /** The agents in use that load it, and how. */
-  readings?: AgentReading[];
-  /** Reads it, or a file that it bundles, within the bounds that it was loaded under. */
-  read(path: string): Uint8Array | Failure;
-}
-
-export interface AgentReading {
-  agent: string;
-  /** The globs that a rule waits for. */
-  globs?: FileGlobs;
-  /** The files that its imports name, each with why it is not loaded, if it is not. Absent if the agent has none. */
-  imports?: Map<string, string | undefined>;
-  /** How many bytes of instructions the agent takes, and how many come before this file. */
-  sizeLimit?: { bytes: number; used: number };
 }
 
 /** A stretch of a document's text, in code units. */
@@ -79,34 +70,69 @@ export interface RuleFault {
   fix?: TextEdit[];
 }
 
-/** A bad byte in a bundled file is no fault of the skill, and must not cover for hidden text. */
-export function lenientText(bytes: Uint8Array): string {
-  return withLf(new TextDecoder().decode(bytes));
+/** Each folder is listed once: a nested skill takes its own files out of the list of the skill around it. */
+export function listBundled(files: CheckedFile[], list: (skill: CheckedFile) => { path: string }[]): void {
+  const skills = files.filter(({ kind, path }) => kind === "skill" && isSkillPath(path));
+  const byFolder = new Map(skills.map((skill) => [dirname(skill.path), skill]));
+  const ownerOf = (folder: string): CheckedFile => byFolder.get(folder) ?? ownerOf(dirname(folder));
+  for (const skill of skills.sort((a, b) => a.path.length - b.path.length)) {
+    for (const { path } of skill.bundled ? [] : list(skill)) {
+      const owner = ownerOf(dirname(path));
+      owner.bundled ??= [];
+      if (path !== owner.path) owner.bundled.push(withSlashes(relative(dirname(owner.path), path)));
+    }
+  }
 }
 
-/** The text of a file, with LF line ends and no BOM. */
-export function readCheckedText(file: CheckedFile): string | Failure {
-  const bytes = file.read(file.path);
+export function bundledFile(skill: CheckedFile, name: string): CheckedFile {
+  const [{ source }, path] = [skill, join(dirname(skill.path), name)];
+  return { kind: "bundled", name, path, realPath: source.reader.fs.canonical(path), source, skill };
+}
+
+export function isOfSkill({ kind }: CheckedFile): boolean {
+  return kind === "skill" || kind === "bundled";
+}
+
+export function bytesOf({ source, path, types }: CheckedFile, limit?: number): Uint8Array | Failure {
+  return source.reader.bytes(path, limit, types);
+}
+
+export function readDocument(file: CheckedFile): Document | Failure {
+  const bytes = bytesOf(file);
   if (bytes instanceof Failure) return bytes;
-  return file.kind === "bundled" ? lenientText(bytes) : decodeText(bytes, file.path);
+  const text = file.kind === "bundled" ? lenientText(bytes) : decodeText(bytes, file.path);
+  return text instanceof Failure ? text : new Document(file, text);
 }
 
-/** A skill's bundled files of one kind, as files to check. */
-export function bundledFilesOf(fs: FileSystem, skill: CheckedFile, isWanted: (name: string) => boolean): CheckedFile[] {
-  return (skill.bundled ?? []).filter(isWanted).map((name) => {
-    const path = join(dirname(skill.path), name);
-    return { kind: "bundled", path, realPath: fs.canonical(path), name: skill.name, skill, read: skill.read };
-  });
+/** A bad byte in a bundled file is no fault of the skill, and must not cover for hidden text. */
+export function lenientText(bytes?: Uint8Array): string {
+  return withLf(new TextDecoder().decode(bytes));
 }
 
 export class Document {
   readonly bodyStart: number;
-  #lineStarts?: number[];
-  #keyLines?: Map<string, number>;
+  /** It is empty if the file has none, or one that cannot be read. */
+  readonly frontmatter: Frontmatter;
+  /** Whether it cannot be read, so that nobody can tell which keys it has. */
+  readonly isUnread: boolean;
+  readonly #lineStarts = once(() => [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)]);
+  readonly #keyLines = once(() =>
+    new Map(topLevelEntries(this.frontmatter.block.yaml).map(({ key, lineIndex }) => [key, lineIndex]))
+  );
   /** Findings come in order, so counting on from the last keeps a line that has many of them linear. */
-  #counted = { offset: 0, column: 1 };
+  #counted = { offset: 0, line: 1, column: 1 };
 
+  /** `text` has LF line ends and no BOM. */
   constructor(readonly file: CheckedFile, readonly text: string) {
+    const { path, dialect } = file;
+    const none = { path, yaml: "", openLine: 1 };
+    const block = dialect && !dialect.parseText ? blockOf(text, path) : none;
+    const parsed = block instanceof Failure ? block : parseFrontmatter(block);
+    const findings = parsed instanceof Failure && parsed.diagnostic.code !== "no-frontmatter"
+      ? [parsed.diagnostic]
+      : [];
+    this.frontmatter = valueOf(parsed) ?? { block: none, fields: {}, written: {}, findings };
+    this.isUnread = findings.length > 0;
     this.bodyStart = bodyOffset(text);
   }
 
@@ -115,10 +141,9 @@ export class Document {
     return this.text.slice(this.bodyStart).trim();
   }
 
-  /** Whether it loaded though its frontmatter could not be read, so that nobody can tell which keys it has. */
-  get isUnread(): boolean {
-    const findings = this.file.frontmatter?.findings ?? [];
-    return findings.some(({ code }) => code === "invalid-yaml" || code === "unclosed-frontmatter");
+  /** A key's value as it was typed, or "" if that is no text. */
+  written(key: string): string {
+    return textOrNull(this.frontmatter.written[key]) ?? "";
   }
 
   /** The body's code spans, comments and links. A block of code or a comment block is given as one of them. */
@@ -132,8 +157,8 @@ export class Document {
 
   /** A top-level key; the opening `---` if there is no such key. */
   keySpan(key: string): Span {
-    const { offset, line, isFound } = this.#lineOf(key);
-    return { offset, length: isFound ? line.indexOf(":") : line.length };
+    const { offset, line } = this.#lineOf(key);
+    return { offset, length: this.#keyLines().has(key) ? line.indexOf(":") : line.length };
   }
 
   /** The first line of a top-level key's value, or the key if the value starts on a later line. */
@@ -150,30 +175,18 @@ export class Document {
   }
 
   locate({ offset, length }: Span): Required<Pick<Diagnostic, "line" | "column" | "length">> {
-    const starts = this.#starts();
-    let [index, end] = [0, starts.length];
-    while (end - index > 1) {
-      const middle = (index + end) >> 1;
-      if (starts[middle] <= offset) index = middle;
-      else end = middle;
-    }
-    const isAhead = this.#counted.offset >= starts[index] && this.#counted.offset <= offset;
-    const from = isAhead ? this.#counted : { offset: starts[index], column: 1 };
-    this.#counted = { offset, column: from.column + codePoints(this.text.slice(from.offset, offset)) };
-    const [onLine] = this.text.slice(offset, offset + length).split("\n", 1);
-    return { line: index + 1, column: this.#counted.column, length: codePoints(onLine) };
+    const from = this.#counted.offset <= offset ? this.#counted : { offset: 0, line: 1, column: 1 };
+    const passed = this.text.slice(from.offset, offset).split("\n");
+    const line = from.line + passed.length - 1;
+    const column = (line === from.line ? from.column : 1) + codePoints(passed.at(-1)!);
+    this.#counted = { offset, line, column };
+    return { line, column, length: codePoints(this.text.slice(offset, offset + length).split("\n", 1)[0]) };
   }
 
-  #lineOf(key: string): { offset: number; line: string; isFound: boolean } {
-    const { yaml = "", openLine = 1 } = this.file.frontmatter?.block ?? {};
-    this.#keyLines ??= new Map(topLevelEntries(yaml).map(({ key, lineIndex }) => [key, openLine + lineIndex]));
-    const index = this.#keyLines.get(key) ?? openLine - 1;
-    const [offset = 0, end] = this.#starts().slice(index, index + 2);
-    return { offset, line: this.text.slice(offset, end).trimEnd(), isFound: index >= openLine };
-  }
-
-  #starts(): number[] {
-    return this.#lineStarts ??= [0, ...Array.from(this.text.matchAll(/\n/g), ({ index }) => index + 1)];
+  #lineOf(key: string): { offset: number; line: string } {
+    const index = this.frontmatter.block.openLine + (this.#keyLines().get(key) ?? -1);
+    const [offset = 0, end] = this.#lineStarts().slice(index, index + 2);
+    return { offset, line: this.text.slice(offset, end).trimEnd() };
   }
 }
 

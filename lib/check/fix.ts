@@ -2,24 +2,30 @@
 
 import { clearDrafts, replaceFile, writeDraft } from "../fs/write.ts";
 import { type Diagnostic, diagnostic, Failure, SkillrootError } from "../util/diagnostic.ts";
+import { isWithin } from "../util/paths.ts";
 import { reasonFor } from "../util/system_error.ts";
 import { exactText, withLf } from "../util/text.ts";
 import { groupBy } from "../util/values.ts";
-import type { CheckedFile, Span, TextEdit } from "./document.ts";
+import { bytesOf, type CheckedFile, type Document, type Span, type TextEdit } from "./document.ts";
+import type { CheckInput } from "./load.ts";
 
 export interface Fix {
-  file: CheckedFile;
-  /** The text that the edits are of. */
-  text: string;
+  document: Document;
   edits: TextEdit[];
+}
+
+/** Whether a file is in the project, or in a folder that the user named. */
+export function mayWrite({ project, beyond = [], isForeign }: CheckInput, { realPath }: CheckedFile): boolean {
+  const folders = isForeign ? beyond : [project.layout.trust.realRoot, ...beyond];
+  return project.fs.isFile(realPath) && folders.some((folder) => isWithin(folder, realPath));
 }
 
 /** Mends those of `findings` that have a fix, and gives the ones that it mended. */
 export function applyFixes(findings: Diagnostic[], fixes: Map<Diagnostic, Fix>): Diagnostic[] {
   const byFile = groupBy(findings.filter((finding) => fixes.has(finding)), ({ path }) => path);
   return [...byFile.values()].flatMap((ofFile) => {
-    const { file, text } = fixes.get(ofFile[0])!;
-    const bytes = file.read(file.path);
+    const { file, text } = fixes.get(ofFile[0])!.document;
+    const bytes = bytesOf(file);
     const saved = bytes instanceof Failure ? undefined : exactText(bytes);
     // It has changed since it was checked.
     if (saved === undefined || withLf(saved.replace(/^\ufeff/, "")) !== text) return [];

@@ -1,64 +1,124 @@
-/** What rules know beyond one file: the project's files, each agent's prompt, and what a path says of its owner. */
+/** What rules know beyond one file: the project's other files, and how each of the agents in use reads it. */
 
-import { basename, dirname, join, resolve } from "node:path";
-import type { AgentPrompt } from "../explain/agent_views.ts";
-import type { FileSystem } from "../fs/file_system.ts";
-import { ancestors, withSlashes } from "../util/paths.ts";
+import { basename, dirname, join, relative } from "node:path";
+import { Loader } from "../catalog/load_catalog.ts";
+import { type AgentPrompt, type AgentView, Survey } from "../explain/survey.ts";
+import type { ResolvedPath } from "../fs/file_system.ts";
+import { type Config, reconfigured } from "../load/config.ts";
+import { type Entry, isItem, ofKind } from "../load/entry.ts";
+import type { FileGlobs } from "../match/glob.ts";
+import { type AgentName, agentsOf } from "../util/names.ts";
+import { ancestors, isWithin, withSlashes } from "../util/paths.ts";
+import { byteLength } from "../util/text.ts";
+import { groupBy, once } from "../util/values.ts";
 
-export interface Project {
-  fs: FileSystem;
-  root: string;
-  /** Every file that is not ignored. They are listed on first use. */
-  files(): string[];
-  /** Whether one of them has this relative path, from whatever folder. */
-  hasAnywhere(path: string): boolean;
-  /** Whether ignore files match a path, which need not exist. A checkout may rightly lack such a file. */
-  isIgnored(path: string): boolean;
+/** How one agent reads one file. */
+export interface AgentReading {
+  agent: AgentName;
+  /** The globs that a rule waits for. */
+  globs?: FileGlobs;
+  /** The files that its imports name, each with why it is not loaded, if it is not. Absent if the agent has none. */
+  imports?: Map<string, string | undefined>;
+  /** How many bytes of instructions the agent takes, and how many come before this file. */
+  sizeLimit?: { bytes: number; used: number };
+}
+
+/** The files that show that a project is set up for an agent. */
+const OWN_FILES: Record<AgentName, RegExp> = {
+  pi: /\/\.r?pi\//,
+  claude: /\/\.claude\/|\/CLAUDE(?:\.local)?\.md$/,
+  codex: /\/\.(?:codex|agents)\/|\/AGENTS(?:\.override)?\.md$/,
+  gemini: /\/\.gemini\/|\/GEMINI\.md$/,
+  copilot: /\/\.github\//,
+  cursor: /\/\.cursor\/|\/\.cursorrules$/,
+  opencode: /\/\.opencode\//,
+};
+
+/** It leaves out the user's own folders, so that its findings are the same on every machine. */
+export class Project extends Survey {
+  /** Most agents would read `AGENTS.md`, but only those that the project has files for are in use. */
+  readonly views = once((): (AgentView & { isInUse: boolean })[] => {
+    const named = this.layout.config.options.as?.filter((agent) => agent !== "auto") ?? [];
+    const isOwn = (entry: Entry): boolean =>
+      entry.kind === "instructions" && entry.importer
+        ? isOwn(entry.importer)
+        : OWN_FILES[entry.source.agent].test(`/${withSlashes(relative(this.root, entry.path))}`);
+    return this.viewsOf(agentsOf({ as: named.length > 0 ? named : ["all"] })).map((view) => {
+      const isInUse = named.length > 0 || view.entries.some((entry) => !view.nested.has(entry) && isOwn(entry));
+      if (isInUse) return { ...view, isInUse };
+      // The others still judge their own files in nested folders.
+      const entries = view.entries.filter(isOwn);
+      const paths = new Set(entries.map(({ path }) => path));
+      return { ...view, isInUse, entries, diagnostics: view.diagnostics.filter(({ path }) => paths.has(path)) };
+    });
+  });
+
+  /** The real paths of the items that some agent asks frontmatter of. */
+  readonly strictlyRead = once(() => {
+    const items = [...this.loaded, ...this.views().flatMap(({ entries }) => entries)].filter(isItem);
+    return new Set(items.filter(({ source }) => !source.dialect?.isForgiving).map(({ realPath }) => realPath));
+  });
+
+  readonly #ofViews = once(() => this.views().map(({ entries, maxBytes }) => readingsIn(entries, maxBytes)));
+  readonly #ofCatalog = once(() => readingsIn(this.loaded));
+  readonly #byName = once(() => groupBy(this.files(), ({ path }) => basename(path)));
+
+  /** `loaded` are a catalog's entries, which speak for the files that no agent finds in the project. */
+  constructor(config: Config, cwd: string, readonly loaded: Entry[] = []) {
+    const { as, approve } = config.options;
+    const own = reconfigured(config, { as, approve, scope: ["project"] }, cwd);
+    super(new Loader({ ...own, confinedTo: config.confinedTo && cwd }));
+  }
+
+  /** One for each agent that loads the file. */
+  readingsOf({ realPath }: ResolvedPath): AgentReading[] {
+    const ofViews = this.#ofViews().flatMap((readingsAt) => readingsAt(realPath));
+    const readings = ofViews.length > 0 ? ofViews : this.#ofCatalog()(realPath);
+    return firstOfEach(readings, ({ agent }) => agent);
+  }
+
+  /** A file's real path, but through the project's root as the user knows it, which may itself be a link. */
+  shownPath({ realPath }: ResolvedPath): string {
+    const { root, layout: { trust: { realRoot } } } = this;
+    return realRoot !== root && isWithin(realRoot, realPath) ? join(root, relative(realRoot, realPath)) : realPath;
+  }
+
   /** Of the agents in use. */
-  prompts(): AgentPrompt[];
+  prompts(): AgentPrompt[] {
+    return this.views().filter(({ isInUse }) => isInUse).map(({ prompt }) => prompt());
+  }
+
+  /** Whether a file has this relative path, from whatever folder. */
+  hasAnywhere(name: string): boolean {
+    return !!this.#byName().get(basename(name))?.some(({ path }) => withSlashes(path).endsWith(`/${name}`));
+  }
+
+  /** Whether ignore files match a path, which need not exist. A checkout may rightly lack such a file. */
+  isIgnored(path: string): boolean {
+    const { root, layout } = this;
+    return layout.isIgnored(isWithin(root, path) ? join(layout.trust.realRoot, relative(root, path)) : path);
+  }
 }
 
-const PLUGIN_MANIFESTS = [
-  ".claude-plugin/plugin.json",
-  ".codex-plugin/plugin.json",
-  ".cursor-plugin/plugin.json",
-  ".github/plugin/plugin.json",
-  "plugin.json",
-  "gemini-extension.json",
-];
-const IN_AGENT_FOLDER = /^(.*)\/(\.[^/]+)\/(?:skills?|commands?|prompts|agents?|rules|instructions)\//;
-
-/** Where a relative path may start. From a linked file, `..` leads to one place as typed and another on the disk. */
-export function foldersOf(fs: FileSystem, { path, realPath }: { path: string; realPath: string }): string[] {
-  return [...new Set([dirname(path), fs.canonical(dirname(path)), dirname(realPath)])];
+/** Gives the readings of a real path. With a limit, `entries` are one agent's. */
+function readingsIn(entries: Entry[], maxBytes?: number): (realPath: string) => AgentReading[] {
+  // A file that lies wholly past the limit is skipped, and keeps its content.
+  const loaded = entries.filter((it) => it.fate === "active" || (maxBytes && it.kind === "instructions" && it.content));
+  const byRealPath = groupBy(loaded, ({ realPath }) => realPath);
+  const byFolder = groupBy(ofKind(loaded, "instructions"), ({ path }) => dirname(path));
+  const byImporter = groupBy(ofKind(entries, "instructions"), ({ importer }) => importer?.realPath);
+  const readingOf = (entry: Entry): AgentReading => {
+    if (entry.kind !== "instructions") return { agent: entry.source.agent };
+    const { path, realPath, globs, source: { agent, format } } = entry;
+    const imported = byImporter.get(realPath)?.map((it) => [it.realPath, it.content ? undefined : it.reason] as const);
+    const reading = { agent, globs, imports: format?.imports && new Map(imported) };
+    if (!maxBytes) return reading;
+    const above = ancestors(dirname(path)).slice(1).flatMap((folder) => byFolder.get(folder) ?? []);
+    return { ...reading, sizeLimit: { bytes: maxBytes, used: byteLength(above.map((it) => it.content).join("")) } };
+  };
+  return (realPath) => byRealPath.get(realPath)?.map(readingOf) ?? [];
 }
 
-/** Accents count in either Unicode form, since git and macOS turn one into the other. */
-export function isFoundIn(fs: FileSystem, folders: string[], spellings: string[]): boolean {
-  const paths = new Set(spellings.flatMap((path) => [path, path.normalize("NFC"), path.normalize("NFD")]));
-  return folders.some((folder) => [...paths].some((path) => fs.exists(resolve(folder, path))));
-}
-
-/** `folder` and those above it, nearest first, as far as the root of its repository. */
-export function withinRepository(fs: FileSystem, folder: string): string[] {
-  const upwards = ancestors(folder);
-  return upwards.slice(0, upwards.findIndex((above) => fs.exists(join(above, ".git"))) + 1 || undefined);
-}
-
-/** For `web/.claude/skills/tea/SKILL.md`, the base is `web` and the name `.claude`. `.rpi` counts as `.pi`. */
-export function agentFolderOf(path: string): { base: string; name: string } | undefined {
-  const [, base, name] = IN_AGENT_FOLDER.exec(withSlashes(path)) ?? [];
-  return name ? { base: path.slice(0, base.length), name: name === ".rpi" ? ".pi" : name } : undefined;
-}
-
-/** Whether two files of one name are kept side by side for different agents. */
-export function areForDifferentAgents(one: string, other: string): boolean {
-  const [a, b] = [agentFolderOf(one), agentFolderOf(other)];
-  return a !== undefined && a.base === b?.base && a.name !== b.name;
-}
-
-/** A marketplace may describe its plugins itself, and then only their place tells. */
-export function isPluginFolder(fs: FileSystem, folder: string): boolean {
-  if (basename(dirname(folder)) === "plugins" && fs.exists(join(folder, "skills"))) return true;
-  return PLUGIN_MANIFESTS.some((manifest) => fs.exists(join(folder, manifest)));
+export function firstOfEach<T>(items: T[], keyOf: (item: T) => string): T[] {
+  return Array.from(groupBy(items, keyOf).values(), ([first]) => first);
 }

@@ -3,7 +3,10 @@
 import { Buffer } from "node:buffer";
 import { basename, dirname, join, relative } from "node:path";
 import { configOf } from "../catalog/load_catalog.ts";
-import { type CatalogOptions, reconfigured } from "../load/config.ts";
+import { type CatalogOptions, type Config, reconfigured } from "../load/config.ts";
+import type { ItemKind } from "../load/entry.ts";
+import { isFoundFile, walk } from "../load/walk.ts";
+import { EVERY_FILE } from "../load/walk_rules.ts";
 import { findPlaces } from "../trust/places.ts";
 import type { Code } from "../util/codes.ts";
 import {
@@ -12,17 +15,16 @@ import {
   DISCARD,
   distinct,
   Failure,
-  type Report,
   SkillrootError,
   usageError,
   withSeverity,
 } from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
-import { isWithin } from "../util/paths.ts";
-import { abilitiesOf, type Ability } from "./abilities.ts";
-import type { CheckedFile } from "./document.ts";
-import { inputOfPaths } from "./load.ts";
-import type { CheckInput } from "./survey.ts";
+import { isWithin, withSlashes } from "../util/paths.ts";
+import { abilitiesOf, type Ability, reviewedBytes, SETTINGS_FILE } from "./abilities.ts";
+import { bundledFile, type CheckedFile, listBundled } from "./document.ts";
+import { fileByPlace, inputOfPaths, isUnderAny } from "./load.ts";
+import type { Project } from "./project.ts";
 
 /** A skill, template, subagent or instruction file that differs between two checkouts. */
 export interface SetupChange {
@@ -48,6 +50,12 @@ export interface Review {
   diagnostics: Diagnostic[];
 }
 
+interface Checkout extends Review {
+  project: Project;
+  /** By real path, from the root. */
+  byPlace: Map<string, CheckedFile>;
+}
+
 /** These tell of a file that a review could not see into. The others are `check`'s business. */
 const GAPS: Code[] = ["outside-project", "unreadable", "walk-limit", "too-large", "invalid-yaml"];
 
@@ -62,11 +70,6 @@ export function review(
   const { fs } = config;
   const root = findPlaces(fs, host, DISCARD).projectRoot;
   const paths = typed.length > 0 ? typed.map((path) => resolveTyped(host, path)) : [root];
-  const side = (folder: string, paths: string[]): CheckInput =>
-    inputOfPaths({ ...reconfigured(config, { as }, folder), confinedTo: folder }, {
-      paths,
-      allowEmpty: against !== undefined,
-    });
   const baseRoot = against === undefined ? undefined : resolveTyped(host, against);
   const pathsBefore = baseRoot ? paths.map((path) => join(baseRoot, relative(root, path))) : [];
   const missing = baseRoot && !fs.isFolder(baseRoot)
@@ -76,77 +79,82 @@ export function review(
     const cause = "Nothing is there to review.";
     throw new SkillrootError(2, diagnostic("missing-path", missing, cause, "Correct the path."));
   }
-  if (!baseRoot) return compare(side(root, paths));
-  if (paths.some((path) => !isWithin(root, path))) {
+  if (baseRoot && paths.some((path) => !isWithin(root, path))) {
     throw usageError(host.cwd, "With --against, each PATH must be in the project.", "Run it in that folder, with -C.");
   }
-  // A pipeline often puts one checkout inside the other.
-  const without = (input: CheckInput, other: string): CheckInput => {
-    const isOwn = ({ path }: { path: string }): boolean =>
-      isWithin(other, input.project.root) || !isWithin(other, path);
-    return {
-      ...input,
-      files: input.files.filter(isOwn),
-      settings: input.settings?.filter(isOwn),
-      findings: input.findings.filter(isOwn),
-    };
-  };
-  return compare(without(side(root, paths), baseRoot), without(side(baseRoot, pathsBefore), root));
-}
 
-function compare(input: CheckInput, base?: CheckInput): Review {
-  const diagnostics = input.findings.filter(({ code }) => GAPS.includes(code))
-    .map((finding) => withSeverity("warning", finding));
-  const abilitiesIn = ({ files, settings = [], project }: CheckInput, report: Report): Ability[] => {
-    // A skill at the root bundles the project's settings too.
-    const unbundled = files.some(({ path, bundled }) => bundled && dirname(path) === project.root) ? [] : settings;
-    return [...files, ...unbundled].flatMap((file) => abilitiesOf(file, project, report));
-  };
-  const abilities = abilitiesIn(input, (found) => diagnostics.push(found));
-  const result = {
-    reviewed: input.files.length + (input.settings?.length ?? 0),
-    abilities,
-    diagnostics: distinct(diagnostics),
-  };
-  if (!base) return result;
-
+  const confinedTo = (folder: string): Config => ({ ...reconfigured(config, { as }, folder), confinedTo: folder });
+  const now = readCheckout(confinedTo(root), paths, baseRoot);
+  const { reviewed, abilities, diagnostics } = now;
+  if (!baseRoot) return { reviewed, abilities, diagnostics };
+  const base = readCheckout(confinedTo(baseRoot), pathsBefore, root);
   const keyOf = ({ kind, name, detail }: Ability): string => JSON.stringify([kind, name, detail]);
-  const known = new Set(abilitiesIn(base, DISCARD).map(keyOf));
-  const tokens = input.project.prompts().map(({ agent, tokens: after }) => {
+  const known = new Set(base.abilities.map(keyOf));
+  const tokens = now.project.prompts().map(({ agent, tokens: after }) => {
     return [agent, { before: base.project.prompts().find((prompt) => prompt.agent === agent)?.tokens ?? 0, after }];
   });
+  const added = abilities.filter((ability) => !known.has(keyOf(ability)));
   return {
-    ...result,
-    abilities: abilities.filter((ability) => !known.has(keyOf(ability))),
-    changes: changesBetween(byPlace(base), byPlace(input)),
+    reviewed,
+    abilities: added,
+    diagnostics,
+    changes: changesBetween(base, now),
     tokens: Object.fromEntries(tokens),
   };
 }
 
-function byPlace({ files, project: { fs, root } }: CheckInput): Map<string, CheckedFile> {
-  const realRoot = fs.canonical(root);
-  return new Map(files.map((file) => [relative(realRoot, file.realPath), file]));
+/** `other` is the root of the checkout that it is compared with. A pipeline often puts one inside the other. */
+function readCheckout(config: Config, paths: string[], other?: string): Checkout {
+  const { project, ...input } = inputOfPaths(config, { paths, allowEmpty: other !== undefined });
+  const { fs, root, layout: { trust } } = project;
+  const isOwn = ({ path }: { path: string }): boolean => !other || isWithin(other, root) || !isWithin(other, path);
+  const files = input.files.filter(isOwn);
+  const gaps: Diagnostic[] = [];
+  // A stranger's skill could keep a script behind a dot name or an ignore file.
+  listBundled(files, ({ path, source }) => {
+    const items = walk(dirname(path), { ...EVERY_FILE, skip: [".git"] }, source.reader);
+    for (const item of items) if (!isFoundFile(item) && item.problem) gaps.push(item.problem);
+    return items.filter(isFoundFile);
+  });
+  const diagnostics = [...gaps, ...input.findings].filter((finding) => GAPS.includes(finding.code) && isOwn(finding))
+    .map((finding) => withSeverity("warning", finding));
+
+  const isNamed = isUnderAny(fs, paths);
+  const settings = project.filesOutsideSkills().filter(isOwn)
+    .filter(({ path }) => SETTINGS_FILE.test(withSlashes(path)) && isNamed(path))
+    .map(({ path }) => fileByPlace("instructions", path, trust.project, project));
+  // A skill at the root bundles the project's settings too.
+  const unbundled = files.some(({ path, bundled }) => bundled && dirname(path) === root) ? [] : settings;
+  const abilities = [...files, ...unbundled].flatMap((file) =>
+    abilitiesOf(file, project, (gap) => diagnostics.push(gap))
+  );
+  const byPlace = new Map(files.map((file) => [relative(trust.realRoot, file.realPath), file]));
+  return { project, byPlace, reviewed: files.length + settings.length, abilities, diagnostics: distinct(diagnostics) };
 }
 
-function changesBetween(before: Map<string, CheckedFile>, after: Map<string, CheckedFile>): SetupChange[] {
-  const agentsOfFile = (file?: CheckedFile): string[] => file?.readings?.map(({ agent }) => agent) ?? [];
-  return [...new Set([...before.keys(), ...after.keys()])].sort().flatMap((place): SetupChange[] => {
-    const [old, now] = [before.get(place), after.get(place)];
+function changesBetween(before: Checkout, after: Checkout): SetupChange[] {
+  return [...new Set([...before.byPlace.keys(), ...after.byPlace.keys()])].sort().flatMap((place): SetupChange[] => {
+    const [old, now] = [before.byPlace.get(place), after.byPlace.get(place)];
     const { kind: fileKind, name, path } = now ?? old!;
-    const kind = fileKind === "instructions" ? "context" : fileKind === "bundled" ? "skill" : fileKind;
-    const agents = [...new Set([...agentsOfFile(now), ...agentsOfFile(old)])];
+    const kind = fileKind === "instructions" ? "context" : fileKind as ItemKind;
+    const [oldAgents, newAgents] = [agentsLoading(old, before), agentsLoading(now, after)];
+    const agents = [...new Set([...newAgents, ...oldAgents])];
     if (!old || !now) return [{ kind, name, path, change: now ? "added" : "removed", agents }];
     const files = differingFiles(old, now);
-    const isSame = files.length === 0 && agentsOfFile(old).join() === agentsOfFile(now).join();
+    const isSame = files.length === 0 && oldAgents.join() === newAgents.join();
     return isSame ? [] : [{ kind, name, path, change: "changed", agents, ...kind === "skill" && { files } }];
   });
+}
+
+function agentsLoading(file: CheckedFile | undefined, { project }: Checkout): string[] {
+  return file ? project.readingsOf(file).map(({ agent }) => agent) : [];
 }
 
 /** A file that cannot be read counts as different, since nobody can say that it is not. */
 function differingFiles(old: CheckedFile, now: CheckedFile): string[] {
   const names = new Set([basename(now.path), ...old.bundled ?? [], ...now.bundled ?? []]);
   return [...names].filter((name, index) => {
-    const [a, b] = [old, now].map((file) => file.read(index === 0 ? file.path : join(dirname(file.path), name)));
+    const [a, b] = [old, now].map((file) => reviewedBytes(index === 0 ? file : bundledFile(file, name)));
     return a instanceof Failure || b instanceof Failure || Buffer.compare(a, b) !== 0;
   });
 }

@@ -3,17 +3,17 @@
 import { join } from "node:path";
 import { coversAny, isGlobWithinLimits } from "../match/glob.ts";
 import { optionError } from "../options/check.ts";
-import { optionRow } from "../options/table.ts";
+import { optionRow, type OptionValues } from "../options/table.ts";
 import { objectOf, TEXTS } from "../options/values.ts";
 import { parseJson } from "../parse/json.ts";
 import { orThrow } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS } from "../util/limits.ts";
 import { type Fields, textsOf } from "../util/values.ts";
 import { WorkBudget } from "../util/work_budget.ts";
-import type { CheckInput } from "./survey.ts";
+import type { CheckInput } from "./load.ts";
 
 export interface CheckSettings {
-  select: string[];
+  select: Set<string>;
   mute: string[];
   /** Takes a real path. */
   ignores(path: string): boolean;
@@ -32,21 +32,26 @@ const SETTINGS_TYPE = objectOf({
   },
 }, "open");
 
-/** A broken file ends the run, since it may have held a ceiling. */
-export function readCheckSettings({ project: { fs, root }, readProjectFile }: CheckInput): CheckSettings {
-  const path = join(root, "skillroot.json");
-  const { value = {}, lines } = orThrow(parseJson(orThrow(readProjectFile(path) ?? ""), path, "invalid-options"));
+/** With the flags added. A broken file ends the run, since it may have held a ceiling. */
+export function readCheckSettings(
+  { project, isForeign }: CheckInput,
+  flags: Pick<OptionValues, "select" | "maxPromptTokens">,
+): CheckSettings {
+  const { trust, places } = project.layout;
+  const path = join(project.root, "skillroot.json");
+  // A stranger's skill that is named from outside may not say how it is checked.
+  const text = isForeign && !places.isInRepository ? "" : orThrow(trust.project.optionalText(path) ?? "");
+  const { value = {}, lines } = orThrow(parseJson(text, path, "invalid-options"));
   const fault = SETTINGS_TYPE.faultIn(value);
   if (fault) throw optionError(fault, path, lines.get("check"), "setting");
   const { select, mute, ignore, maxPromptTokens } = ((value as Fields).check ?? {}) as Fields;
   const globs = textsOf(ignore).filter(isGlobWithinLimits);
-  const base = fs.canonical(root);
   // Past a limit nothing more is ignored, so nothing goes unchecked.
   const budget = new WorkBudget(MAX_MATCHING_STEPS);
   return {
-    select: textsOf(select),
+    select: new Set([...flags.select ?? [], ...textsOf(select)]),
     mute: textsOf(mute),
-    ignores: (file) => globs.length > 0 && coversAny({ patterns: globs, base }, [file], budget),
-    maxPromptTokens: typeof maxPromptTokens === "number" ? maxPromptTokens : undefined,
+    ignores: (file) => globs.length > 0 && coversAny({ patterns: globs, base: trust.realRoot }, [file], budget),
+    maxPromptTokens: flags.maxPromptTokens ?? (typeof maxPromptTokens === "number" ? maxPromptTokens : undefined),
   };
 }

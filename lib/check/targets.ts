@@ -1,73 +1,91 @@
-/** What each PATH of `check` stands for. They are often a list of changed files, of any kind. */
+/** Loads the skills and templates that PATHs name. They are often a list of changed files, of any kind. */
 
-import { basename, dirname, join } from "node:path";
-import type { FileSystem } from "../fs/file_system.ts";
+import { basename, dirname, relative } from "node:path";
+import { readAllowlist } from "../agents/pi/pack.ts";
+import { driftFindings, missingFromLock } from "../catalog/lock.ts";
+import { filesAmong } from "../explain/reasons.ts";
+import type { ResolvedPath } from "../fs/file_system.ts";
+import { isRepository } from "../fs/git.ts";
 import type { Reader } from "../fs/reader.ts";
-import type { Collision } from "../load/entry.ts";
-import { collision } from "../load/resolve.ts";
-import { isSkillFileName, SKILL_FILE } from "../parse/dialect.ts";
+import type { Store } from "../load/catalog.ts";
+import { type Entry, isItem, type ItemEntry, ofKind } from "../load/entry.ts";
+import type { Layout } from "../load/layout.ts";
+import { load } from "../load/load.ts";
+import type { Source } from "../load/profile.ts";
+import { EVERY_SKILL, TEMPLATES } from "../load/walk_rules.ts";
 import { blockOf } from "../parse/frontmatter.ts";
 import { topLevelEntries } from "../parse/yaml.ts";
-import { type Diagnostic, Failure, withSeverity } from "../util/diagnostic.ts";
-import { child, isMarkdown, withSlashes } from "../util/paths.ts";
-import { memoized } from "../util/values.ts";
-import { agentFolderOf, isPluginFolder, withinRepository } from "./project.ts";
+import { type Diagnostic, diagnostic, Failure, withSeverity } from "../util/diagnostic.ts";
+import { isMarkdown, isWithin } from "../util/paths.ts";
+import { groupBy, once } from "../util/values.ts";
+import { type FileRole, isAmongTemplates, ownerOrSelf, roleByPlace, withinNamespaces } from "./places.ts";
 
-/** `other` is a file that is no part of a set-up. */
-export type TargetRole = "skill" | "template" | "subagent" | "instructions" | "other";
-
-/** What a file is by its place, whether or not an agent loads it from there. The first row that matches counts. */
-const ROLES_BY_PLACE: [RegExp, TargetRole][] = [
-  [/\/\.[^/]+\/commands?\/.*\.md$|\/\.github\/prompts\/.*\.md$|\/\.gemini\/commands\/.*\.toml$/i, "template"],
-  [/\/\.(?:claude|cursor|gemini|opencode)\/agents?\/.*\.md$|\/\.github\/agents\/.*\.md$/i, "subagent"],
-  [/\/\.(?:claude|cursor)\/rules\/.*\.mdc?$|\.(?:mdc|instructions\.md)$/, "instructions"],
-  [/\/(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?\.md|copilot-instructions\.md|\.cursorrules)$/, "instructions"],
-  [/\/\.r?pi\/(?:agent\/)?(?:APPEND_)?SYSTEM\.md$/, "instructions"],
-];
-const IN_PLUGIN = /^(.*)\/(commands|agents)\/(?!README\.md$)[^/]+\.md$/;
-
-export function roleByPlace(fs: FileSystem, path: string): TargetRole | undefined {
-  const slashed = withSlashes(path);
-  if (basename(path).startsWith("._")) return "other";
-  if (isSkillFileName(basename(path))) return "skill";
-  const role = ROLES_BY_PLACE.find(([place]) => place.test(slashed))?.[1];
-  const [, plugin, folder] = IN_PLUGIN.exec(slashed) ?? [];
-  return role ?? (plugin && isPluginFolder(fs, plugin) ? (folder === "agents" ? "subagent" : "template") : undefined);
+/** The PATHs of a run. They are absolute. */
+export interface CheckTargets {
+  paths: string[];
+  templates?: string[];
+  allowEmpty?: boolean;
 }
 
-/** A file in a skill's folder stands for that skill. So does a deleted one, if `mayBeGone`. */
-export function ownerOrSelf(fs: FileSystem, path: string, mayBeGone: boolean): string {
-  if (isSkillFileName(basename(path)) || fs.isFolder(path) || !(mayBeGone || fs.lstat(path))) return path;
-  for (const folder of withinRepository(fs, dirname(path))) {
-    const names = fs.namesIn(folder).filter(isSkillFileName);
-    // A repository that is one skill has instructions of its own.
-    if (fs.exists(join(folder, ".git")) && roleByPlace(fs, path) === "instructions") break;
-    if (names.length > 0) return child(folder, names.includes(SKILL_FILE) ? SKILL_FILE : names[0]);
-    // What is in a dot folder is not bundled, so `.pi/skills/tea.md` is a skill in its own right.
-    if (isMarkdown(path) && basename(folder).startsWith(".")) break;
-  }
-  return path;
+/** `others` are judged as something else already. */
+export function skillsUnder(
+  { config, places: { projectRoot: root } }: Layout,
+  reader: Reader,
+  { paths, templates, allowEmpty }: Required<CheckTargets>,
+  others: ResolvedPath[],
+): { entries: Entry[]; diagnostics: Diagnostic[]; sources: Source[]; drift: Diagnostic[] } {
+  const { fs, host } = config;
+  const taken = new Set(others.map(({ realPath }) => realPath));
+  const isTaken = (path: string): boolean => taken.has(path) || taken.has(fs.canonical(path));
+  const among = allowEmpty ? "commit" : paths.length === 1 ? "alone" : "several";
+  const byRole = groupBy(paths.filter((path) => !isTaken(path)), (path) => roleOfTarget(reader, path, among));
+  const having = (role: FileRole): string[] => byRole.get(role) ?? [];
+  const source = { agent: "pi", scope: "flag", fromProject: false, reader, namedBy: "The command line" } as const;
+  const sources = [
+    ...having("skill").map((path): Source => ({ ...source, path, kind: "skills", rules: EVERY_SKILL })),
+    ...[...having("template"), ...templates].map((path): Source => ({
+      ...source,
+      path,
+      kind: "templates",
+      rules: TEMPLATES,
+    })),
+  ];
+  const findings = having("other").map(notChecked);
+  // A path may be a pack's checkout or its root, and a pack's own pipeline must honour its allowlist.
+  const checkouts = new Set([...having("skill").flatMap((path) => [path, dirname(path)]), root]);
+  const allowed = new Set([...checkouts].flatMap((it) => [...readAllowlist(reader, it, (gap) => findings.push(gap))]));
+  const isAllowed = ({ kind, name }: ItemEntry): boolean => kind === "skill" && allowed.has(name);
+  const { store, diagnostics } = load(config, { sources: () => sources, instructions: () => [], isAllowed });
+
+  // A dead link among a repository's code is no part of a set-up, and nor is a page at its root that cannot be read.
+  const isStray = ({ code, path }: Diagnostic): boolean =>
+    (code === "broken-link"
+      ? ownerOrSelf(fs, path, true) === path && !/\bskills\b/.test(relative(root, path))
+      : code === "not-utf8" && isRepository(fs, host, dirname(path))) &&
+    !paths.includes(path) && !roleByPlace(fs, path);
+  const entries = store.entries.filter((it) => !taken.has(it.realPath) && !(it.problem && isStray(it.problem)));
+  const ofSkills = diagnostics.filter((it) => it.code !== "drift" && !isTaken(it.path) && !isStray(it));
+  const empty = allowEmpty ? [] : emptyFolders(sources, entries, others);
+  return {
+    entries: filesAmong(entries),
+    diagnostics: [...findings, ...withinNamespaces(fs, ofSkills), ...empty],
+    sources,
+    drift: config.lock ? driftUnderPaths(store, sources, others) : [],
+  };
 }
 
 /**
  * Of a path that no skill owns. One that was named `alone` was meant to be checked, whatever it holds. Among a
  * `commit`'s files, a page with a description is far more often a site's than a skill.
  */
-export function roleOfTarget(reader: Reader, path: string, among: "alone" | "several" | "commit"): TargetRole {
+function roleOfTarget(reader: Reader, path: string, among: "alone" | "several" | "commit"): FileRole {
   const { fs } = reader;
   if (!fs.lstat(path)) return among === "commit" ? "other" : "skill";
   const role = fs.isFolder(path) ? "skill" : roleByPlace(fs, path);
   if (role) return role;
-  const folder = basename(dirname(path));
   if (isAmongTemplates(path)) return "template";
-  if (among === "alone") return "skill";
-  return isMarkdown(path) && (among === "several" || folder === "skills") && mayBeSkill(reader, path)
-    ? "skill"
-    : "other";
-}
-
-export function isAmongTemplates(path: string): boolean {
-  return isMarkdown(path) && ["prompts", "commands"].includes(basename(dirname(path)));
+  const isLikely = isMarkdown(path) && (among === "several" || basename(dirname(path)) === "skills");
+  return among === "alone" || (isLikely && mayBeSkill(reader, path)) ? "skill" : "other";
 }
 
 function mayBeSkill(reader: Reader, path: string): boolean {
@@ -77,30 +95,39 @@ function mayBeSkill(reader: Reader, path: string): boolean {
   return topLevelEntries(block.yaml).some(({ key }) => key === "name" || key === "description");
 }
 
-/**
- * The same findings, with each collision settled among the files that one agent would find together: those of one
- * agent's folder, of one folder named `skills`, of one plugin, or of none of these.
- */
-export function withinNamespaces(fs: FileSystem, findings: Diagnostic[]): Diagnostic[] {
-  const isPlugin = memoized((folder) => isPluginFolder(fs, folder));
-  const namespaceOf = (path: string): string => {
-    const folder = agentFolderOf(path);
-    if (folder) return join(folder.base, folder.name);
-    const above = withinRepository(fs, fs.canonical(dirname(path)));
-    const plugin = above.findIndex(isPlugin);
-    return above.slice(0, plugin < 0 ? -1 : plugin).findLast((place) => basename(place) === "skills") ??
-      above[plugin] ?? "";
-  };
-  const holders = new Map<string, string>();
-  return findings.flatMap((finding) => {
-    if (finding.code !== "collision") return finding;
-    const { kind, name, winner, loser } = finding as Collision;
-    const namespace = namespaceOf(loser);
-    if (namespace === namespaceOf(winner)) return finding;
-    const key = `${kind}\0${name}\0${namespace}`;
-    const holder = holders.get(key);
-    if (holder) return withSeverity(finding.severity, collision(kind, name, holder, loser));
-    holders.set(key, loser);
-    return [];
-  });
+function notChecked(path: string): Diagnostic {
+  const cause = "This file is no skill and belongs to none, so it was not checked.";
+  return withSeverity("info", diagnostic("empty-source", path, cause, "Name it alone to check it as a skill."));
+}
+
+/** If all of them are empty, `nothing-to-check` says so once. */
+function emptyFolders(sources: Source[], entries: Entry[], others: ResolvedPath[]): Diagnostic[] {
+  const found = entries.filter((it) => it.fate !== "skipped" || it.problem || (isItem(it) && it.isFiltered));
+  if (!found.some(isItem) && others.length === 0) return [];
+  const fruitful = new Set(found.map(({ source }) => source.path));
+  const isEmpty = ({ path, reader }: Source): boolean =>
+    !fruitful.has(path) && reader.fs.isFolder(path) && !others.some((other) => isWithin(path, other.path));
+  return sources.filter(isEmpty).map(({ kind, path }) =>
+    diagnostic("empty-source", path, `This folder holds no ${kind}.`, "Correct the path, or leave it out.")
+  );
+}
+
+/** PATHs are only a part of what was locked, and are searched deeper than a source is. */
+function driftUnderPaths(store: Store, sources: Source[], others: ResolvedPath[]): Diagnostic[] {
+  const [{ config, entries }, lock] = [store, store.config.lock!];
+  // A nested skill that loading passes over is locked as files of the skill above it.
+  const compared = entries.filter((entry) => entry.kind !== "skill" || !entry.enclosing || lock.filesOf(entry.name));
+  // What is absent has no path but the lock's, and nothing can be absent from a path that is itself one skill.
+  const isAbsence = ({ path }: Diagnostic): boolean => path === lock.path;
+  const single = new Set(ofKind(entries, "skill").flatMap((it) => it.ownsFolder ? [it.path, it.dir] : it.path));
+  const namesACollection = sources.some(({ kind, path }) => kind === "skills" && !single.has(path));
+  const usual = once(() => driftFindings(load({ ...config, options: { ...config.options, scope: undefined } })));
+  // It may only be elsewhere, so it counts if the usual sources lack it too.
+  const absent = once(() => new Set(usual().filter(isAbsence).map(({ subject }) => subject)));
+  const otherPaths = new Set(others.map(({ path }) => path));
+  return [
+    ...compared.flatMap(({ drift = [] }) => drift).filter(({ path }) => !otherPaths.has(path)),
+    ...missingFromLock(entries, store).filter((it) => !isAbsence(it) || (namesACollection && absent().has(it.subject))),
+    ...others.length > 0 ? usual().filter(({ path }) => otherPaths.has(path)) : [],
+  ];
 }

@@ -3,15 +3,13 @@
 import { configOf, Loader } from "../catalog/load_catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import type { Entry, ItemKind } from "../load/entry.ts";
-import { Layout } from "../load/layout.ts";
-import { projectFiles } from "../load/project_files.ts";
 import { checkOptions } from "../options/check.ts";
 import { CATALOG_KEYS } from "../options/table.ts";
-import { type Diagnostic, DISCARD, distinct } from "../util/diagnostic.ts";
+import { type Diagnostic, distinct } from "../util/diagnostic.ts";
 import { type AgentName, agentsOf } from "../util/names.ts";
 import { compareText } from "../util/text.ts";
-import { filesOutsideSkills, foldersToVisit, nameFromRoot, viewsOf } from "./agent_views.ts";
 import { isOnDemand, shownKind } from "./reasons.ts";
+import { Survey } from "./survey.ts";
 
 /** One real file, and the agents that load it. */
 export interface AgentItem {
@@ -54,16 +52,13 @@ const KINDS = ["skill", "template", "subagent", "context"];
 export function compareAgents(options: CatalogOptions = {}): AgentTable {
   options = checkOptions(options, CATALOG_KEYS);
   const agents = agentsOf({ as: options.as ?? ["all"] });
-  const loader = new Loader(configOf(options));
-  const layout = new Layout(loader.with({ as: agents.slice(0, 1) }).config, DISCARD);
-  const { projectRoot } = layout.places;
-  const views = viewsOf(loader, agents, foldersToVisit(layout, filesOutsideSkills(layout, () => projectFiles(layout))));
-  const copies = views.flatMap(({ entries }) => entries);
+  const survey = new Survey(new Loader(configOf(options)));
+  const views = survey.viewsOf(agents);
 
   const items = new Map<string, AgentItem>();
   for (const { agent, entries, nested } of views) {
     for (const copy of entries.filter(({ fate }) => fate === "active")) {
-      const item = items.get(copy.realPath) ?? toItem(copy, projectRoot);
+      const item = items.get(copy.realPath) ?? toItem(copy, survey);
       items.set(copy.realPath, item);
       if (item.agents.includes(agent) || (copy.kind === "skill" && !copy.value!.enabled)) continue;
       item.agents.push(agent);
@@ -72,8 +67,9 @@ export function compareAgents(options: CatalogOptions = {}): AgentTable {
   }
   // A file that no agent loads is what a team most needs to see.
   const names = new Set(Array.from(items.values(), ({ kind, name }) => `${kind} ${name}`));
-  for (const copy of copies.filter(({ fate, kind }) => fate === "invalid" || kind === "instructions")) {
-    const item = toItem(copy, projectRoot);
+  for (const copy of views.flatMap(({ entries }) => entries)) {
+    if (copy.fate !== "invalid" && copy.kind !== "instructions") continue;
+    const item = toItem(copy, survey);
     if (!items.has(copy.realPath) && !names.has(`${item.kind} ${item.name}`)) items.set(copy.realPath, item);
   }
   return {
@@ -86,10 +82,10 @@ export function compareAgents(options: CatalogOptions = {}): AgentTable {
   };
 }
 
-function toItem(entry: Entry, projectRoot: string): AgentItem {
+function toItem(entry: Entry, survey: Survey): AgentItem {
   const [kind, { name, path }] = [shownKind(entry), entry];
   if (kind !== "instructions") return { kind, name, path, agents: [], onDemand: [] };
-  return { kind: "context", name: nameFromRoot(projectRoot, path), path, agents: [], onDemand: [] };
+  return { kind: "context", name: survey.nameOf(path), path, agents: [], onDemand: [] };
 }
 
 /** A filter that matches nothing for one agent is no fault, if it matches for another. */

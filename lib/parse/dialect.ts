@@ -147,6 +147,10 @@ export function isSkillFileName(name: string): boolean {
   return name.length === SKILL_FILE.length && name.toLowerCase() === "skill.md";
 }
 
+export function isSkillPath(path: string): boolean {
+  return isSkillFileName(basename(path));
+}
+
 /** The name that a file has by its place: its folder's, or a loose file's stem. */
 export function placeName(file: Pick<FoundFile, "path" | "dir" | "ownsFolder">): string {
   return file.ownsFolder ? basename(file.dir) : withoutMd(basename(file.path));

@@ -121,3 +121,12 @@ posixTest("a bundled file that links give many names is judged once", (box) => {
   for (const name of ["b", "c"]) box.link(`proj/tea/${name}.md`, "a.md");
   assert.deepEqual(check(box, ["tea"]).diagnostics.map(({ code, path }) => [code, path]), [["hidden-text", notes]]);
 });
+
+test("what stops a project's skill or command from loading is an error, whichever load found it", (box) => {
+  const huge = manifest("huge", "x".repeat(70_000));
+  box.write("proj/.pi/skills/huge/SKILL.md", huge);
+  box.write("proj/.pi/prompts/huge.md", huge);
+  for (const result of [checkCatalog(box.catalog()), check(box, ["."])]) {
+    assert.deepEqual(brief(result), ["error too-large:1", "error too-large:1"]);
+  }
+});

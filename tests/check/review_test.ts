@@ -155,3 +155,17 @@ posixTest("snapshot: a review of a change", (box) => {
   const { stdout } = run(box, ["review", "--against", "../base"]);
   assertSnapshot(box, "review", stdout);
 });
+
+test("a settings file is reviewed when it is named alone, and so is a subagent that is written in one", (box) => {
+  box.write("proj/.mcp.json", { mcpServers: { db: { command: "npx" } } });
+  box.write("proj/opencode.json", {
+    agent: { helper: { description: "Helps.", prompt: "Go.", tools: { bash: true } } },
+  });
+  const details = (paths: string[]) => reviewOf(box, paths).abilities.map(({ detail }) => detail);
+  assert.deepEqual([details([".mcp.json"]), details([])], [["db: npx"], ["bash", "db: npx"]]);
+});
+
+test("frontmatter that is too large to read is told of, though no agent loads its file", (box) => {
+  box.write("proj/gift/commands/a.md", `---\n${HOOKS}x: ${"x".repeat(70_000)}\n---\n`);
+  assert.deepEqual(reviewOf(box, ["gift"]).diagnostics.map(({ code }) => code), ["too-large"]);
+});

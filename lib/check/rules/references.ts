@@ -1,15 +1,17 @@
 /** Files that a text sends the model to, and that are not there. */
 
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { unescape } from "node:querystring";
-import { isSkillFileName } from "../../parse/dialect.ts";
+import type { FileSystem } from "../../fs/file_system.ts";
+import { isSkillPath } from "../../parse/dialect.ts";
 import type { Inline } from "../../parse/markdown.ts";
 import { MAX_FINDINGS } from "../../util/limits.ts";
-import { isWithin, withSlashes } from "../../util/paths.ts";
+import { isWithin } from "../../util/paths.ts";
 import { quote } from "../../util/text.ts";
 import { memoized } from "../../util/values.ts";
-import type { CheckedFile, Document, Rule } from "../document.ts";
-import { agentFolderOf, foldersOf, isFoundIn, isPluginFolder, type Project, withinRepository } from "../project.ts";
+import { type CheckedFile, type Document, isOfSkill, type Rule } from "../document.ts";
+import { agentFolderOf, foldersOf, isPluginFolder, withinRepository } from "../places.ts";
+import type { Project } from "../project.ts";
 
 /** What an agent fills in at the start of a path, and the folders that each stands for. */
 const PLACEHOLDERS: [RegExp, (file: CheckedFile, project: Project) => string[]][] = [
@@ -41,7 +43,7 @@ export const brokenReference: Rule = {
   *find(document, project) {
     const { file } = document;
     if (!/\]\(|\]:|(?:href|src) ?=/i.test(document.text)) return;
-    if (file.skill && NOT_FOLLOWED.test(withSlashes(relative(dirname(file.skill.path), file.path)))) return;
+    if (file.skill && NOT_FOLLOWED.test(file.name)) return;
     const isDead = memoized((path) => leadsNowhere(path, file, project));
     // A file's name may have a `#` in it.
     const isBroken = (link: string): boolean =>
@@ -130,8 +132,10 @@ function projectFoldersOf({ kind, path }: CheckedFile, { root }: Project): strin
   return isWithin(root, path) && (base || kind === "instructions") ? [...new Set([base ?? root, root])] : [];
 }
 
-function isOfSkill({ kind }: CheckedFile): boolean {
-  return kind === "skill" || kind === "bundled";
+/** Accents count in either Unicode form, since git and macOS turn one into the other. */
+function isFoundIn(fs: FileSystem, folders: string[], spellings: string[]): boolean {
+  const paths = new Set(spellings.flatMap((path) => [path, path.normalize("NFC"), path.normalize("NFD")]));
+  return folders.some((folder) => [...paths].some((path) => fs.exists(resolve(folder, path))));
 }
 
 function pathOf(destination: string): string {
@@ -160,7 +164,7 @@ export const missingFile: Rule = {
   *find(document, project) {
     const { file, text } = document;
     // A skill about skills is full of the files that others might have.
-    if (!isSkillFileName(basename(file.path)) || !text.includes("`") || /skill/i.test(file.name)) return;
+    if (!isSkillPath(file.path) || !text.includes("`") || /skill/i.test(file.name)) return;
     const seen = new Set<string>();
     const ownFolders = new Set(file.bundled?.map((name) => name.split("/")[0]).filter((name) => name !== "assets"));
     for (const { kind, text: code, offset, length } of outsideExamples(document)) {

@@ -8,7 +8,7 @@ import { codePoints, type Rule, type RuleFault, type Span } from "../document.ts
 /** What the agentskills.io specification advises. */
 const MAX_BODY_LINES = 500;
 
-export const emptyBody: Rule = {
+const emptyBody: Rule = {
   code: "empty-body",
   why: "A model that loads the file spends a turn and learns nothing.",
   reads: ["skill", "template", "subagent"],
@@ -17,7 +17,7 @@ export const emptyBody: Rule = {
   },
 };
 
-export const longBody: Rule = {
+const longBody: Rule = {
   code: "long-body",
   why: "The whole body enters the context when the skill is used, while a bundled file is read only if it is needed.",
   reads: ["skill"],
@@ -37,10 +37,10 @@ export const hiddenText: Rule = {
   why: "Tag characters and direction overrides can carry instructions that a model obeys and no reviewer has seen.",
   reads: ["skill", "template", "subagent", "instructions", "bundled"],
   *find(document) {
-    const { text, file: { frontmatter, dialect, path } } = document;
+    const { text, frontmatter, file: { dialect, path } } = document;
     for (const at of hiddenRuns(text)) yield { ...describe(text, at), at };
     if (dialect?.parseText && text.includes("\\")) yield* spelledByEscapes(dialect.parseText(text, path), text);
-    else if (frontmatter?.block.yaml.includes("\\")) {
+    else if (frontmatter.block.yaml.includes("\\")) {
       for (const { key, lines } of topLevelEntries(frontmatter.block.yaml)) {
         yield* spelledByEscapes(frontmatter.fields[key], lines.join("\n"), document.valueSpan(key));
       }
@@ -86,7 +86,7 @@ const OWNERS: [owner: string, code: RegExp][] = [
 ];
 const PLACEHOLDER = /(?<!\\)\$(?:\d+|@|\{\d+:-[^}\n]{0,80}\})/g;
 
-export const lostPlaceholder: Rule = {
+const lostPlaceholder: Rule = {
   code: "lost-placeholder",
   why:
     "A template's placeholders are filled in everywhere, code included, so the command that the model gets is broken.",
@@ -112,3 +112,5 @@ export const lostPlaceholder: Rule = {
     }
   },
 };
+
+export const TEXT_RULES: Rule[] = [hiddenText, emptyBody, longBody, lostPlaceholder];

@@ -1,7 +1,6 @@
 import { inputOfTyped, judge } from "../../check/check.ts";
-import { applyFixes } from "../../check/fix.ts";
-import { inputOfCatalog } from "../../check/load.ts";
-import type { CheckInput } from "../../check/survey.ts";
+import { applyFixes, type Fix } from "../../check/fix.ts";
+import { type CheckInput, inputOfCatalog } from "../../check/load.ts";
 import { type Diagnostic, usageError } from "../../util/diagnostic.ts";
 import { addDiagnostics, type Invocation, openLoader, type Outcome } from "../invocation.ts";
 import { blocks, wrap } from "../layout.ts";
@@ -19,12 +18,13 @@ export function run(invocation: Invocation): Outcome {
     args.length > 0
       ? inputOfTyped(host, [...args, ...skills], templates, flags)
       : inputOfCatalog(openLoader(invocation).load());
-  let result = judge(load(), flags);
+  const fixes = new Map<Diagnostic, Fix>();
+  let result = judge(load(), flags, fixes);
   // What is muted, or known to a baseline, was meant to be left as it is.
   const fixable = (): Diagnostic[] =>
-    muted(result.diagnostics, flags).filter((finding) => finding.severity !== "info" && result.fixes.has(finding));
-  const fixed = flags.fix ? applyFixes(fixable(), result.fixes) : [];
-  if (fixed.length > 0) result = judge(load(), flags);
+    muted(result.diagnostics, flags).filter((finding) => finding.severity !== "info" && fixes.has(finding));
+  const fixed = flags.fix ? applyFixes(fixable(), fixes) : [];
+  if (fixed.length > 0) result = judge(load(), flags, fixes);
 
   const { paths, diagnostics, textOf } = result;
   addDiagnostics(invocation, diagnostics);

@@ -1,9 +1,63 @@
-/** The keys of frontmatter, and the types of their values. */
+/** Frontmatter: values that loading took as their author meant them though YAML does not, its types, and its keys. */
 
 import { distance } from "fastest-levenshtein";
+import { topLevelEntries } from "../../parse/yaml.ts";
+import type { Code } from "../../util/codes.ts";
+import { causeOf } from "../../util/diagnostic.ts";
 import { quote } from "../../util/text.ts";
 import { isFields } from "../../util/values.ts";
-import type { Rule } from "../document.ts";
+import type { Document, Rule, RuleFault, TextEdit } from "../document.ts";
+
+const repairedYaml: Rule = {
+  code: "repaired-yaml",
+  why: "An agent with a strict parser drops the whole file, or all of its frontmatter.",
+  reads: ["skill", "template", "subagent"],
+  find: (document) => valuesToQuote(document, "repaired-yaml"),
+};
+
+const truncatedByComment: Rule = {
+  code: "truncated-by-comment",
+  why: "The model never sees the rest of the description.",
+  reads: ["skill", "template", "subagent"],
+  find: (document) => valuesToQuote(document, "truncated-by-comment"),
+};
+
+function* valuesToQuote(document: Document, code: Code): Generator<RuleFault> {
+  const { findings, block, written } = document.frontmatter;
+  const found = findings.filter((finding) => finding.code === code);
+  if (found.length === 0) return;
+  const entries = topLevelEntries(block.yaml);
+  for (const [index, { key, lineIndex, inline }] of entries.entries()) {
+    const finding = found.find(({ line }) => line === block.openLine + lineIndex + 1);
+    if (!finding) continue;
+    const at = document.valueSpan(key);
+    const end = entries[index + 1] ? document.keySpan(entries[index + 1].key).offset : undefined;
+    const start = document.keySpan(key).offset;
+    const whole = end === undefined
+      ? block.yaml.split("\n").slice(lineIndex).join("\n")
+      : document.text.slice(start, end);
+    const source = whole.slice(at.offset - start).trimEnd();
+    const joined = source.split("\n").map((line) => line.trim()).join(" ");
+    // `# note` may well be a comment, while `#42` is part of the text.
+    const isMeant = code === "repaired-yaml"
+      ? joined === written[key]
+      : source === inline && !/\s#(?:\s|$)/.test(inline);
+    // Where a value has quotes or brackets of its own, the author may have meant them as YAML's.
+    const isSure = isMeant && inline !== "" && !(/^["']/.test(source) && source.endsWith(source[0])) &&
+      (key === "description" || !/^["'[{]/.test(source));
+    const fix = isSure ? quoted(code === "repaired-yaml" ? source : inline, at.offset) : undefined;
+    yield { cause: causeOf(finding), hint: finding.hint, at, subject: key, fix };
+  }
+}
+
+/** The edits that put a value in quotes, and indent those of its lines that are not. */
+function quoted(source: string, start: number): TextEdit[] {
+  const mark = /["\\]/.test(source) ? "'" : '"';
+  const inserted = (index: number, text: string): TextEdit => ({ offset: start + index, length: 0, text });
+  const inside = Array.from(source.matchAll(mark === "'" ? /'|\n(?=\S)/g : /\n(?=\S)/g))
+    .map(({ 0: found, index }) => inserted(index + 1, found === "'" ? "'" : "  "));
+  return [inserted(0, mark), ...inside, inserted(source.length, mark)];
+}
 
 /** What is wrong with a value, to follow its key in a sentence, and what to do. */
 type Flaw = [fault: string, hint: string] | undefined;
@@ -18,12 +72,12 @@ const FIELDS: Record<string, (value: unknown) => Flaw> = {
   "allowed-tools": spaceSeparated,
 };
 
-export const invalidField: Rule = {
+const invalidField: Rule = {
   code: "invalid-field",
   why: "skillroot reads it leniently, but an agent that checks types may ignore the value or drop the skill.",
   reads: ["skill"],
   *find(document) {
-    const { fields = {} } = document.file.frontmatter ?? {};
+    const { fields } = document.frontmatter;
     for (const [key, flawOf] of Object.entries(FIELDS)) {
       // A blank name is `missing-name`.
       if (!Object.hasOwn(fields, key) || (key === "name" && isBlank(fields.name))) continue;
@@ -76,12 +130,12 @@ const OTHER_WORDS = ["content", "licensed", "licensee"];
 /** An extension, or a translation such as `description_zh`. */
 const OWN_KEY = /^x[-_]|^description(?:[-_]\w+|[A-Z]\w*|\d|s)$/;
 
-export const misspeltKey: Rule = {
+const misspeltKey: Rule = {
   code: "misspelt-key",
   why: "Agents pass over a key that they do not know, so the setting has no effect and nobody is told.",
   reads: ["skill", "template"],
   *find(document) {
-    const keys = new Set(Object.keys(document.file.frontmatter?.fields ?? {}));
+    const keys = new Set(Object.keys(document.frontmatter.fields));
     for (const key of keys) {
       if (KNOWN_KEYS.includes(key) || OTHER_WORDS.includes(key) || OWN_KEY.test(key)) continue;
       const meant = KNOWN_KEYS.find((known) => isNear(lettersOf(key), known));
@@ -110,3 +164,5 @@ function isNear(typed: string, known: string): boolean {
   const isSwap = edits === 2 && [...typed].sort().join() === [...wanted].sort().join();
   return isSwap || edits <= (wanted.length < 6 ? 0 : wanted.length < 11 ? 1 : 2);
 }
+
+export const FRONTMATTER_RULES: Rule[] = [repairedYaml, truncatedByComment, invalidField, misspeltKey];
