@@ -52,8 +52,8 @@ export function withProjectSetUp(
   const alone = piAloneBecause(context);
   if (alone) return { ...pi, choice: { addsOthers: false, reason: `${alone}, so only pi's set-up is read.` } };
 
-  const configOf = memoized((agent) => profiles[agent as Agent](projectOnly(context)));
-  const instructionsOf = memoized((agent) => configOf(agent).instructions());
+  const configOf = memoized((agent: Agent) => profiles[agent](projectOnly(context)));
+  const instructionsOf = memoized((agent: Agent) => configOf(agent).instructions());
   const firstWithRules = (folders: string[]): OtherAgent | undefined =>
     OTHERS.find(({ rules }) => rules && within(folders, rules).some((path) => fs.holdsAnything(path)));
   const withRules = firstWithRules(withinProject);

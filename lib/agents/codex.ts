@@ -126,7 +126,7 @@ function skillSwitches({ fs, host }: ProfileContext, config: Settings): Switches
 /** The `policy` in a skill's `agents/openai.yaml`. */
 function policyReader(): Dialect["hiddenBecause"] {
   // Many links may lead to one large file.
-  const parse = memoized(parseYaml);
+  const parse = memoized((text: string) => parseYaml(text));
   return ({ file, source: { reader }, frontmatter: { findings } }) => {
     const path = join(file.dir, "agents/openai.yaml");
     const text = reader.optionalText(path);
@@ -150,8 +150,7 @@ function policyReader(): Dialect["hiddenBecause"] {
 
 /** A skill that really lies at or below a plugin's manifest bears that plugin's name, even in the project itself. */
 function pluginNamer({ report }: ProfileContext): Dialect["nameOf"] {
-  const byReader = new Map<Reader, (folder: string) => string | undefined>();
-  const finderFor = (reader: Reader): (folder: string) => string | undefined => {
+  const finderFor = memoized((reader: Reader) => {
     const pluginOf = memoized((folder): string | undefined => {
       if (!reader.allows(folder)) return undefined;
       const path = within(folder, ...MANIFESTS).find((path) => reader.fs.exists(path));
@@ -159,10 +158,10 @@ function pluginNamer({ report }: ProfileContext): Dialect["nameOf"] {
       const manifest = readSettings(reader, path, report);
       return manifest && !manifest.isBroken ? pluginName(manifest, basename(folder)) : undefined;
     });
-    return byReader.set(reader, pluginOf).get(reader)!;
-  };
+    return pluginOf;
+  });
   return ({ name, file, source: { reader } }) => {
-    const plugin = (byReader.get(reader) ?? finderFor(reader))(dirname(file.realPath));
+    const plugin = finderFor(reader)(dirname(file.realPath));
     return plugin ? `${plugin}:${name}` : name;
   };
 }

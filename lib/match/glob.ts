@@ -4,6 +4,7 @@
 import picomatch from "picomatch";
 import { MAX_GLOB_LENGTH, MAX_GLOB_WILDCARDS, MAX_GLOB_WILDCARDS_IN_A_NAME } from "../util/limits.ts";
 import { comparable, isWithin, withSlashes } from "../util/paths.ts";
+import { once } from "../util/values.ts";
 import type { WorkBudget } from "../util/work_budget.ts";
 import { literalsOf } from "./prefilter.ts";
 
@@ -67,13 +68,14 @@ export function globMatcher(glob: string, dotNames: boolean): (path: string) => 
 export function boundedMatcher(typed: string, dotNames: boolean, budget: WorkBudget): BoundedMatcher {
   const glob = comparable(typed);
   if (!isGlobWithinLimits(glob)) return () => undefined;
-  const [literals, stepsFor] = [literalsOf(glob), matchingSteps(glob)];
-  let matches: ((path: string) => boolean) | undefined;
+  const literals = literalsOf(glob);
+  // Most paths lack the literals, so most globs are never compiled.
+  const [stepsFor, matches] = [once(() => matchingSteps(glob)), once(() => globMatcher(glob, dotNames))];
   return (given) => {
     const path = comparable(given);
     if (!budget.spend(STEPS_A_TEST)) return undefined;
     if (!literals.every((literal) => path.includes(literal))) return false;
-    return budget.spend(stepsFor(path)) ? (matches ??= globMatcher(glob, dotNames))(path) : undefined;
+    return budget.spend(stepsFor()(path)) ? matches()(path) : undefined;
   };
 }
 

@@ -17,7 +17,7 @@ import {
   MAX_IGNORE_LINES,
   MAX_MATCHING_STEPS,
 } from "../util/limits.ts";
-import { ancestors, child, isWithin, withSlashes } from "../util/paths.ts";
+import { child, isWithin, withSlashes } from "../util/paths.ts";
 import { decodeText, grouped, quote, withLf } from "../util/text.ts";
 import { memoized } from "../util/values.ts";
 import { WorkBudget } from "../util/work_budget.ts";
@@ -29,7 +29,6 @@ export const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
 /** What compiling a line costs, and looking for its plain text, in steps of matching. */
 const STEPS_A_LINE = 1000;
 const STEPS_A_CANDIDATE = 10;
-const OPTIONS = { ignoreCase: false, allowRelativePaths: true };
 
 interface IgnoreLine {
   pattern: string;
@@ -96,10 +95,11 @@ export class IgnoreTree {
   sparing(file: string): IgnoreTree {
     const stack = this.stackAt(dirname(file));
     const spared = valueOf(stack)?.map((layer) => {
-      const way = ancestors(file).filter((path) => !isWithin(path, layer.folder))
-        .map((path) => nameIn(layer, path, path !== file));
-      const hides = (line: IgnoreLine): boolean => way.some((name) => opinionOf(layer, [line], name)?.ignored);
-      return { ...layer, disregarded: linesFor(layer, way[0])?.filter(hides) };
+      const name = nameIn(layer, file, false);
+      return {
+        ...layer,
+        disregarded: linesFor(layer, name)?.filter((it) => libraryOpinion(layer, [it], name)?.ignored),
+      };
     });
     return new IgnoreTree(this.reader, dirname(file), this.budget, spared ?? stack);
   }
@@ -147,24 +147,28 @@ function linesFor({ lines, budget, disregarded }: IgnoreLayer, name: string): Ig
   );
 }
 
-/** What some lines say of `name` itself; `undefined` if that is too dear. */
-function opinionOf({ matchers, budget }: IgnoreLayer, lines: IgnoreLine[], name: string): IgnoreOpinion | undefined {
-  const depth = name.slice(0, -1).split("/").length;
-  const key = [depth, ...lines.map(({ pattern }) => pattern)].join("\n");
-  const isNew = !matchers.has(key);
-  const trying = lines.reduce((sum, { pattern }) => sum + triesOf(pattern, depth + 1) * (name.length + 16), 0);
-  if (!budget.spend(isNew ? trying * depth + lines.length * STEPS_A_LINE : trying)) return undefined;
-  if (isNew) matchers.set(key, ignore(OPTIONS).add(lines).add(foldersLetIn("*/".repeat(depth - 1))));
-  return matchers.get(key)!.test(name);
+/** What some lines say of `name` itself, whatever they say of the folders above it. */
+function opinionOf(layer: IgnoreLayer, lines: IgnoreLine[], name: string): IgnoreOpinion | undefined {
+  const opinion = libraryOpinion(layer, lines, name);
+  const folder = opinion?.ignored && name.slice(0, name.lastIndexOf("/", name.length - 2) + 1);
+  if (!folder || !libraryOpinion(layer, lines, folder)?.ignored) return opinion;
+  // The library hides all that is in such a folder. But a deeper file has let this one back in, or it is a link.
+  const exceptions = folder.split("/").slice(1).map((_, above) => ({ pattern: `!/*/${"*/".repeat(above)}` }));
+  return libraryOpinion(layer, [...lines, ...exceptions], name);
 }
 
-/**
- * Lines that let in every folder as deep as `glob`, or less. The library would hide all that is in a folder that a line
- * matches, even if a deeper file has let that folder back in, or it is a link.
- */
-const foldersLetIn = memoized((glob): ignore.Ignore =>
-  glob ? ignore(OPTIONS).add(foldersLetIn(glob.slice("*/".length))).add(`!/${glob}`) : ignore(OPTIONS)
-);
+/** `undefined` if it is too dear. */
+function libraryOpinion(layer: IgnoreLayer, lines: { pattern: string }[], name: string): IgnoreOpinion | undefined {
+  const key = lines.map(({ pattern }) => pattern).join("\n");
+  const known = layer.matchers.get(key);
+  const depth = name.split("/").length;
+  const trying = lines.reduce((sum, { pattern }) => sum + triesOf(pattern, depth) * (name.length + 16), 0);
+  // A new matcher also tries each folder above.
+  if (!layer.budget.spend(known ? trying : trying * depth + lines.length * STEPS_A_LINE)) return undefined;
+  const matcher = known ?? ignore({ ignoreCase: false, allowRelativePaths: true }).add(lines);
+  layer.matchers.set(key, matcher);
+  return matcher.test(name);
+}
 
 /** To git the file is bytes, so a comment of any length or encoding does no harm. */
 function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine[] | Failure {

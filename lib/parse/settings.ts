@@ -45,10 +45,6 @@ export class Settings {
     return this.remains !== undefined;
   }
 
-  lineOf(key: string): number | undefined {
-    return this.json.lines.get(key);
-  }
-
   at(...keys: string[]): unknown {
     return valueAt(this.json.value, keys);
   }

@@ -56,8 +56,8 @@ export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Ma
 }
 
 /** `compute`, run once for each key. */
-export function memoized<T>(compute: (key: string) => T): (key: string) => T {
-  const known = new Map<string, T>();
+export function memoized<T, Key = string>(compute: (key: Key) => T): (key: Key) => T {
+  const known = new Map<Key, T>();
   return (key) => {
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as T;

@@ -44,3 +44,11 @@ Deno.test("of a thousand patterns that begin alike, the prefilter keeps a few", 
   const kept = keptOf(globs, "skills/skill-123-x");
   assert.ok(kept.includes(globs[123]) && kept.length < 30, String(kept));
 });
+
+test("a very deep path is judged within the limit on steps, and one in a folder that was let back in by itself", (box) => {
+  box.write("proj/.gitignore", "*.[oa]\nbuild/\nlog\n");
+  box.write("proj/a/.gitignore", "!build/\n");
+  const tree = new IgnoreTree(new Reader(DISK), box.at("proj"));
+  const paths = [`${"a/".repeat(400)}x`, "a/build/x", "a/build/b/log", "a/build/x.o", "build/x"];
+  assert.deepEqual(paths.map((path) => tree.isIgnored(box.at(`proj/${path}`))), [false, false, true, true, true]);
+});

@@ -44,10 +44,8 @@ export function findPack(
   detects: boolean,
 ): { pack: PackConfig; sources: SourceSpec[]; outranked(): (SourceSpec & { reason: string })[] } {
   const { host, options, readsProject, report } = context;
-  const rules = /^(?:true|1)$/i.test(variable(host, "UAR_LOAD_IMPORTED_SKILLS")?.trim() ?? "")
-    ? PACK_WITH_IMPORTED
-    : PACK;
-  const spec = { kind: "skills", scope: "pack", rules } as const;
+  const withImported = /^(?:true|1)$/i.test(variable(host, "UAR_LOAD_IMPORTED_SKILLS")?.trim() ?? "");
+  const spec = { kind: "skills", scope: "pack", rules: withImported ? PACK_WITH_IMPORTED : PACK } as const;
   const toSource = ({ pack, ...rest }: PackCandidate): SourceSpec => ({ ...spec, path: pack.root, ...rest });
 
   // An untrusted project's packs are listed too, so that they are dropped in the open.
@@ -100,8 +98,7 @@ export function readPackExtras(catalog: Catalog): PackExtras {
     const file = readSettings(reader, join(folder, name), (finding) => diagnostics.push(finding), "invalid-pack");
     const value = file?.at(key);
     if (isFields(value)) return value;
-    const [cause, hint] = [`The file has no "${key}" object.`, `Write it as {"${key}": {...}}.`];
-    file?.report(diagnostic("invalid-pack", file.path, cause, hint, file.lineOf(key)));
+    file?.warn(key, `The file has no "${key}" object.`, `Write it as {"${key}": {...}}.`, "invalid-pack");
     return {};
   };
   const mcpServers: Fields = JSON.parse(
@@ -135,12 +132,8 @@ function* candidates({ fs, host, options, places, trust }: ProfileContext, repor
   for (const pack of installedPacks(trust.open, places.home, report)) yield { ...ofUser, pack };
 
   const embedded = join(host.cwd, "crates/prometheus-skill-system/skills");
-  if (!fs.exists(embedded)) return;
-  yield {
-    pack: packAt(trust.project, embedded, "embedded_submodule", report),
-    reader: trust.project,
-    fromProject: true,
-  };
+  const ofProject = { reader: trust.project, fromProject: true };
+  if (fs.exists(embedded)) yield { ...ofProject, pack: packAt(trust.project, embedded, "embedded_submodule", report) };
 }
 
 function packAt(reader: Reader, root: string, source: PackSource, report: Report): Pack {

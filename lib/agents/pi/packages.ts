@@ -13,7 +13,7 @@ import type { Host } from "../../util/host.ts";
 import { MAX_FILE_BYTES, MAX_MANIFEST_BYTES, MAX_PACKAGE_ENTRIES } from "../../util/limits.ts";
 import { isMarkdown } from "../../util/paths.ts";
 import { grouped, quote } from "../../util/text.ts";
-import { once } from "../../util/values.ts";
+import { memoized, once } from "../../util/values.ts";
 import { WorkBudget } from "../../util/work_budget.ts";
 import { within } from "../folders.ts";
 import { globalModuleFolders, packageLocation } from "./package_location.ts";
@@ -64,7 +64,7 @@ export function findPackages(context: ProfileContext, project: PiSettings[], use
   const ofUser = installedOnce(context, listedByUser);
   const unclear = project.map(({ packages }) => packages).find((packages) => packages instanceof Unclear);
 
-  const finders = new Map([...project, ...user].map(({ file }) => [file, offerFinder(context, file)]));
+  const finderFor = memoized((file: AgentSettings) => offerFinder(context, file));
   const toPackage = (entry: PackageEntry, over?: PackageEntry): Package => {
     const [root, fromProject] = [entry.root!, entry.file.scope === "project"];
     const filters = byKind((kind) => [
@@ -72,7 +72,7 @@ export function findPackages(context: ProfileContext, project: PiSettings[], use
       ...over ? [narrowing(over, root, kind, true)] : [],
       ...unclear && !fromProject ? [new PathFilter([removing(unclear.reason)])] : [],
     ]);
-    const sources = finders.get(entry.file)!(root, entry.isObject).map((offer): SourceSpec => (
+    const sources = finderFor(entry.file)(root, entry.isObject).map((offer): SourceSpec => (
       { ...offer, scope: "package", fromProject, filters: [...offer.filters ?? [], ...filters[offer.kind as PiKind]] }
     ));
     return { root, fromProject, autoload: entry.autoload, sources };
@@ -128,7 +128,7 @@ function installedOnce({ report }: ProfileContext, entries: PackageEntry[]): Pac
 
 function replaced({ file, source }: PackageEntry, winner: PackageEntry): Diagnostic {
   const cause = `An entry for the package ${quote(source)} gives way to another, in ${winner.file.path}.`;
-  const finding = diagnostic("invalid-settings", file.path, cause, "List it once.", file.lineOf("packages"));
+  const finding = diagnostic("invalid-settings", file.path, cause, "List it once.", file.json.lines.get("packages"));
   return withSeverity("info", finding);
 }
 
@@ -161,7 +161,7 @@ function offerFinder(context: ProfileContext, file: AgentSettings): (root: strin
     });
   const entries = limited(MAX_PACKAGE_ENTRIES, `${grouped(MAX_PACKAGE_ENTRIES)} paths and patterns`);
   const bytes = limited(MAX_MANIFEST_BYTES, `${MAX_MANIFEST_BYTES / 2 ** 20} MiB of manifests`);
-  const expanders = new Map<Reader, GlobExpander>();
+  const expanderFor = memoized((reader: Reader) => new GlobExpander(reader, file.budget, report));
 
   /** Each path that a manifest's list names. One that names nothing stays, to be reported as a missing path. */
   const namedPaths = (
@@ -171,12 +171,10 @@ function offerFinder(context: ProfileContext, file: AgentSettings): (root: strin
     reader: Reader,
   ): Pick<Offer, "path" | "namedBy">[] => {
     if (!entries.spend(list.items.length)) return [];
-    const globs = expanders.get(reader) ?? new GlobExpander(reader, file.budget, report);
-    expanders.set(reader, globs);
     const namers = new Map<string, string | undefined>();
     for (const entry of list.paths) {
       const path = resolve(root, entry);
-      const matches = isGlob(entry) && !fs.exists(path) ? globs.expand(entry, root) : undefined;
+      const matches = isGlob(entry) && !fs.exists(path) ? expanderFor(reader).expand(entry, root) : undefined;
       if (matches && !entries.spend(matches.length)) break;
       for (const match of matches ?? []) {
         if (kind === "extensions" || isMarkdown(match) || fs.isFolder(match)) namers.set(match, undefined);
