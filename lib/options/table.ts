@@ -118,7 +118,7 @@ const PROMPT_ROWS = {
 } as const satisfies Record<string, OptionRow>;
 
 // deno-fmt-ignore
-export const OPTION_TABLE = {
+const OPTION_TABLE = {
   ...CATALOG_ROWS,
   ...PROMPT_ROWS,
 

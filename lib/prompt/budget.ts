@@ -19,28 +19,49 @@ const SHORTEST_WHEN = 60;
 const BEST_MATCHES = 5;
 /** This many keep a description before any further match is named. A long request matches most skills a little. */
 const CLOSE_MATCHES = 20;
+/** In place of a length, for a name with no description. */
+const BARE = 0;
 
+const AFTER_A_CLAUSE = String.raw`(?<=[.!?;:,)|—–-]\s{1,2}|[\n。；])`;
+const LEAD_IN = "(?:always |also |only |must |auto-)?(?:(?:this|the) skill |it )?(?:(?:should|must) be |is )?";
+const USE = String.raw`(?:us(?:e|ed|eful)|appl(?:y|ies)|invoke|activate|load|trigger)[sd]?(?: [\w-]+){0,3}? `;
+const WHEN = String.raw`(?:when|whenever|if|for|on|to|before|after|proactively)\b`;
+const OTHER_TURNS = String.raw`triggers?:|when(?:ever)? (?:to use|the user|users?|you|asked)\b|当用户|适用于|触发`;
 /** Where a description turns from what a skill does to when to use it. */
-const whenToUse = once(() =>
-  new RegExp(
-    String.raw`(?<=[.!?;:,)|—–-]\s{1,2}|[\n。；])(?:` +
-      String.raw`(?:always |also |only |must |auto-)?(?:(?:this|the) skill |it )?(?:(?:should|must) be |is )?` +
-      String.raw`(?:us(?:e|ed|eful)|appl(?:y|ies)|invoke|activate|load|trigger)[sd]?(?: [\w-]+){0,3}? ` +
-      String
-        .raw`(?:when|whenever|if|for|on|to|before|after|proactively)\b|triggers?:|when(?:ever)? (?:to use|the user|users?|you|asked)\b|` +
-      String.raw`当用户|适用于|触发)`,
-    "i",
-  )
-);
+const whenToUse = once(() => new RegExp(`${AFTER_A_CLAUSE}(?:${LEAD_IN}${USE}${WHEN}|${OTHER_TURNS})`, "i"));
 
 /** A skill as it is listed so far. */
-interface BudgetItem {
-  whole: ListedSkill;
+class BudgetItem {
   shown: ListedSkill;
-  bytes: number;
-  /** That of its run, which costs its bytes for as long as any of its skills is listed. */
-  heading: { bytes: number; skills: number };
-  isOmitted?: boolean;
+  bytes = 0;
+  isOmitted = false;
+
+  /** `heading` is that of its run, which costs its bytes for as long as any of its skills is listed. */
+  constructor(
+    readonly listing: Listing,
+    readonly whole: ListedSkill,
+    readonly heading: { bytes: number; skills: number },
+  ) {
+    this.shown = whole;
+    heading.skills++;
+  }
+
+  bytesAt(length: number): number {
+    return byteLength(this.listing.entry(this.#at(length)));
+  }
+
+  /** Gives it a description of about `length` characters, and returns the bytes that this adds. */
+  cutTo(length: number): number {
+    const before = this.bytes;
+    this.shown = this.#at(length);
+    this.bytes = byteLength(this.listing.entry(this.shown));
+    return this.bytes - before;
+  }
+
+  #at(length: number): ListedSkill {
+    const description = length === BARE ? undefined : shorten(this.whole.description!, length);
+    return description === this.whole.description ? this.whole : { ...this.whole, description };
+  }
 }
 
 /** `skills` are in precedence order, and `relevant` has the names of a query's matches, best first. */
@@ -49,11 +70,16 @@ export function fitToBudget(
   skills: readonly ListedSkill[],
   budget: number,
   pins: ReadonlySet<string>,
-  relevant: readonly string[],
+  relevant: string[],
 ): { listed: ListedSkill[]; omitted: string[]; bare: number; finding: Diagnostic } {
   const limit = budget * BYTES_PER_TOKEN;
-  const items = shortestItems(listing, skills, pins);
-  const leastWantedFirst = groupsToCut(listing, items, limit, pins, relevant);
+  let heading = { bytes: 0, skills: 0 };
+  const items = skills.map((skill, index) => {
+    if (skill.heading !== skills[index - 1]?.heading) heading = { bytes: byteLength(skill.heading!), skills: 0 };
+    return new BudgetItem(listing, skill, heading);
+  });
+  for (const item of items) item.cutTo(pins.has(item.whole.name) ? Infinity : SHORTEST_DESCRIPTION);
+  const leastWantedFirst = groupsToCut(items, limit - byteLength(listing.write([], items.length)), pins, relevant);
 
   let [omitted, bare, needed] = [0, 0, Infinity];
   let used = totalBytes(items) + totalBytes([...new Set(items.map(({ heading }) => heading))]);
@@ -61,7 +87,7 @@ export function fitToBudget(
   for (const group of leastWantedFirst) {
     for (const item of listing.isCompact ? group : []) {
       if (fits()) break;
-      used += change(item, showing(listing, item.whole, undefined));
+      used += item.cutTo(BARE);
       bare++;
     }
     for (const item of group) {
@@ -81,7 +107,7 @@ export function fitToBudget(
 
   const shortened = (): BudgetItem[] =>
     leastWantedFirst.flat().filter(({ isOmitted, shown, whole }) => !isOmitted && shown.description && shown !== whole);
-  lengthenEvenly(listing, shortened().reverse(), limit - needed);
+  lengthenEvenly(shortened().reverse(), limit - needed);
   const cause = `To fit ${plural(budget, "token")}, the prompt shortens ${plural(shortened().length, "description")}` +
     `${bare > 0 ? `, gives ${plural(bare, "bare name")}` : ""} and leaves out ${plural(omitted, "skill")}.`;
   const finding = diagnostic("over-budget", cwd, cause, "Raise --budget, or steer it with --pin and --query.");
@@ -93,73 +119,38 @@ export function fitToBudget(
   };
 }
 
-function shortestItems(listing: Listing, skills: readonly ListedSkill[], pins: ReadonlySet<string>): BudgetItem[] {
-  let heading = { bytes: 0, skills: 0 };
-  return skills.map((whole, index) => {
-    if (whole.heading !== skills[index - 1]?.heading) heading = { bytes: byteLength(whole.heading!), skills: 0 };
-    heading.skills++;
-    return { whole, heading, ...cutTo(listing, whole, pins.has(whole.name) ? Infinity : SHORTEST_DESCRIPTION) };
-  });
-}
-
-/** The groups, and the skills in each, in the order in which they lose. It makes the best matches whole. */
-function groupsToCut(
-  listing: Listing,
-  items: BudgetItem[],
-  limit: number,
-  pins: ReadonlySet<string>,
-  relevant: readonly string[],
-): BudgetItem[][] {
+/** The groups, and the skills in each, in the order in which they lose. Best matches that fit `room` are made whole. */
+function groupsToCut(items: BudgetItem[], room: number, pins: ReadonlySet<string>, relevant: string[]): BudgetItem[][] {
   const others = new Map(items.filter(({ whole }) => !pins.has(whole.name)).map((item) => [item.whole.name, item]));
   const matches = relevant.flatMap((name) => others.get(name) ?? []);
-  relevant.forEach((name) => others.delete(name));
+  for (const name of relevant) others.delete(name);
 
-  let room = limit - byteLength(listing.write([], items.length));
-  for (const { whole, bytes, heading } of items) if (pins.has(whole.name)) room -= bytes + heading.bytes;
+  const bytesAlone = (item: BudgetItem): number => item.bytesAt(Infinity) + item.heading.bytes;
+  for (const item of items) if (pins.has(item.whole.name)) room -= bytesAlone(item);
   // A best match that would not fit whole, were all the others gone, takes its chance with the close ones.
-  const close = matches.slice(0, CLOSE_MATCHES).filter((item, rank) => {
-    const entire = cutTo(listing, item.whole, Infinity);
-    if (rank >= BEST_MATCHES || entire.bytes + item.heading.bytes > room) return true;
-    room -= entire.bytes + item.heading.bytes;
-    change(item, entire);
-  });
-  return [[...others.values()], matches.slice(CLOSE_MATCHES), close].map((group) => group.reverse());
+  const close = new Set(matches.slice(0, CLOSE_MATCHES));
+  for (const item of matches.slice(0, BEST_MATCHES)) {
+    if (bytesAlone(item) > room) continue;
+    room -= bytesAlone(item);
+    item.cutTo(Infinity);
+    close.delete(item);
+  }
+  return [others.values(), matches.slice(CLOSE_MATCHES), close].map((group) => [...group].reverse());
 }
 
 /** Gives every description the greatest length that all can have, and then completes those that still fit. */
-function lengthenEvenly(listing: Listing, items: BudgetItem[], spare: number): void {
+function lengthenEvenly(items: BudgetItem[], spare: number): void {
   const limit = totalBytes(items) + spare;
   let fits = SHORTEST_DESCRIPTION;
   let tooLong = items.reduce((most, { whole }) => Math.max(most, whole.description!.length), fits) + 1;
   while (tooLong - fits > 1) {
     const length = Math.floor((fits + tooLong) / 2);
-    if (totalBytes(items.map(({ whole }) => cutTo(listing, whole, length))) <= limit) fits = length;
+    if (items.reduce((sum, item) => sum + item.bytesAt(length), 0) <= limit) fits = length;
     else tooLong = length;
   }
   for (const length of [fits, Infinity]) {
-    for (const item of items) {
-      const longer = cutTo(listing, item.whole, length);
-      if (longer.bytes - item.bytes <= spare) spare -= change(item, longer);
-    }
+    for (const item of items) if (item.bytesAt(length) - item.bytes <= spare) spare -= item.cutTo(length);
   }
-}
-
-type Showing = Pick<BudgetItem, "shown" | "bytes">;
-
-function cutTo(listing: Listing, whole: ListedSkill, length: number): Showing {
-  return showing(listing, whole, shorten(whole.description!, length));
-}
-
-function showing(listing: Listing, whole: ListedSkill, description: string | undefined): Showing {
-  const shown = description === whole.description ? whole : { ...whole, description };
-  return { shown, bytes: byteLength(listing.entry(shown)) };
-}
-
-/** Returns the bytes that the change adds. */
-function change(item: BudgetItem, to: Showing): number {
-  const added = to.bytes - item.bytes;
-  Object.assign(item, to);
-  return added;
 }
 
 /** About `length` characters, of which the part that says when to use the skill gets up to two thirds. */

@@ -12,6 +12,7 @@ import type { PromptBuild } from "./options.ts";
 const OPENING = "Skills are instructions written for particular kinds of task. When one below fits the task,";
 const ON_LOCATIONS = "A location is the folder in the heading, then the path in brackets, or else NAME/SKILL.md.\n";
 const ON_BARE = "\nWhere a name has no description, load the skill to see if it fits.";
+const WITHOUT_A_SEARCH_TOOL = "use the search_skills tool if you have it, or run: skillroot search QUERY";
 
 const PLAIN_NAME = /^[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}_.+@/-]|:(?!$))*$/u;
 const PLAIN_PATH = /^[^\p{Cc}\p{Zl}\p{Zp}()"<]*$/u;
@@ -32,11 +33,17 @@ export class Listing {
   /** With one, the model needs no locations. */
   readonly loadTool?: string;
   readonly entry: (skill: ListedSkill) => string;
+  readonly #howToLoad: string;
+  readonly #howToFind: string;
 
   constructor(readonly build: PromptBuild) {
     this.isCompact = build.settings.listing === "compact";
     this.loadTool = build.settings.loadTool?.trim();
     this.entry = this.isCompact ? compactEntry : xmlEntry;
+    // Each part is cleaned by itself: a pass over the whole section would copy megabytes.
+    this.#howToLoad = withoutHiddenText(howToLoad(build, this.loadTool));
+    const searchTool = build.settings.searchTool?.trim();
+    this.#howToFind = searchTool ? withoutHiddenText(`call the ${searchTool} tool.`) : WITHOUT_A_SEARCH_TOOL;
   }
 
   /** Descriptions are cleaned here, before a budget measures them. */
@@ -59,30 +66,18 @@ export class Listing {
     const list = this.isCompact
       ? (this.loadTool ? "" : ON_LOCATIONS) + entries.slice(0, -1)
       : `<available_skills>\n${entries}</available_skills>`;
-    // Each entry is cleaned by itself: a pass over the whole list would copy megabytes.
-    const [before, after] = [this.#howToLoad(), (bare > 0 ? ON_BARE : "") + this.#howToFind(omitted)];
-    return `${withoutHiddenText(before)}\n\n${list}${withoutHiddenText(after)}`;
+    const more = `\n${omitted} more ${omitted === 1 ? "skill is" : "skills are"} not listed, for lack of space.`;
+    const onOmitted = omitted > 0 ? `${more} To find one, ${this.#howToFind}` : "";
+    return `${this.#howToLoad}\n\n${list}${bare > 0 ? ON_BARE : ""}${onOmitted}`;
   }
+}
 
-  #howToLoad(): string {
-    if (this.loadTool) {
-      return `${OPENING} call the ${this.loadTool} tool with its name before you start, and follow what it gives.`;
-    }
-    const { tools, settings: { readTool = tools.includes("read") ? "read" : "" } } = this.build;
-    const howToOpen = readTool ? `open its location with the ${readTool} tool` : "read the file at its location";
-    return `${OPENING} ${howToOpen} before you start, and follow it. ` +
-      "Relative paths in a skill start at the folder that holds its file.";
-  }
-
-  #howToFind(omitted: number): string {
-    if (omitted === 0) return "";
-    const searchTool = this.build.settings.searchTool?.trim();
-    const how = searchTool
-      ? `call the ${searchTool} tool.`
-      : "use the search_skills tool if you have it, or run: skillroot search QUERY";
-    return `\n${omitted} more ${omitted === 1 ? "skill is" : "skills are"} not listed, for lack of space. ` +
-      `To find one, ${how}`;
-  }
+function howToLoad({ tools, settings }: PromptBuild, loadTool: string | undefined): string {
+  if (loadTool) return `${OPENING} call the ${loadTool} tool with its name before you start, and follow what it gives.`;
+  const { readTool = tools.includes("read") ? "read" : "" } = settings;
+  const howToOpen = readTool ? `open its location with the ${readTool} tool` : "read the file at its location";
+  return `${OPENING} ${howToOpen} before you start, and follow it. ` +
+    "Relative paths in a skill start at the folder that holds its file.";
 }
 
 export function xmlEntry({ name, description, path }: ListedSkill): string {
