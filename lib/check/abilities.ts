@@ -6,7 +6,7 @@ import { type Failure, failure, orReport, type Report } from "../util/diagnostic
 import { MAX_BUNDLED_FILE_BYTES, MAX_FILE_BYTES, MAX_FRONTMATTER_BYTES } from "../util/limits.ts";
 import { isMarkdown, withSlashes } from "../util/paths.ts";
 import { booleanOf, groupBy, isFields, textsOf } from "../util/values.ts";
-import { bundledFile, bytesOf, type CheckedFile, Document, isOfSkill, lenientText } from "./document.ts";
+import { bytesOf, type CheckedFile, Document, isOfSkill, lenientText } from "./document.ts";
 import type { Project } from "./project.ts";
 import { hiddenText } from "./rules/text.ts";
 
@@ -51,7 +51,7 @@ const NAMESPACES = ["www.w3.org", "schemas.openxmlformats.org", "schemas.microso
 
 /** Those of a file and of all that it bundles. What cannot be read is reported, since it may hold more. */
 export function abilitiesOf(file: CheckedFile, project: Project, report: Report): Ability[] {
-  return [file, ...file.bundled?.map((name) => bundledFile(file, name)) ?? []].flatMap((part) => {
+  return [file, ...file.bundled ?? []].flatMap((part) => {
     const bytes = orReport(reviewedBytes(part), report);
     const start = Buffer.from(bytes?.subarray(0, 4) ?? []).toString("latin1");
     const isScript = part !== file && (SCRIPT_NAME.test(part.name) || SCRIPT_START.test(start));

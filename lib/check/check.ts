@@ -15,7 +15,7 @@ import { isMarkdown } from "../util/paths.ts";
 import { grouped } from "../util/text.ts";
 import { groupBy } from "../util/values.ts";
 import { knownAmong, readBaseline } from "./baseline.ts";
-import { bundledFile, type CheckedFile, listBundled, readDocument, type Rule, type RuleFault } from "./document.ts";
+import { type CheckedFile, listBundled, readDocument, type Rule, type RuleFault } from "./document.ts";
 import { type Fix, mayWrite } from "./fix.ts";
 import { type CheckInput, inputOfCatalog, inputOfPaths } from "./load.ts";
 import type { Project } from "./project.ts";
@@ -118,7 +118,7 @@ export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map
   const { select, mute, ignores, maxPromptTokens } = readCheckSettings(input, options);
   const rules = allRules().filter(({ code }) => !SELECTABLE.includes(code) || select.has(code) || select.has("all"));
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline, input);
-  const files = new Map(withBundledPages(input).filter((it) => !ignores(it.realPath)).map((it) => [it.path, it]));
+  const files = filesToJudge(input, ignores);
   const found = [...files.values()].flatMap((file) => findingsIn(file, rules, project));
 
   // A rule says where in the file a fault is, and loading only that there is one.
@@ -128,12 +128,8 @@ export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map
   const fromLoading = input.findings.filter(({ code, path }) =>
     code === "drift" || (!placed.has(`${code} ${realPathOf(path)}`) && !ignores(realPathOf(path)))
   );
-  const all: Finding[] = [...fromLoading, ...promptsTooLarge(project, maxPromptTokens), ...found];
-  const byFile = groupBy(all, ({ path }) => files.get(path));
-  const byLine = (a: Finding, b: Finding): number => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
-  const ofFiles = [...files.values()].flatMap((file) => byFile.get(file)?.sort(byLine) ?? []);
-
-  const diagnostics = distinct([...byFile.get(undefined) ?? [], ...ofFiles].map(({ fix, ...finding }) => {
+  const all = inOrder([...fromLoading, ...promptsTooLarge(project, maxPromptTokens), ...found], files);
+  const diagnostics = distinct(all.map(({ fix, ...finding }) => {
     const file = files.get(finding.path);
     finding.severity = mute.includes(finding.code) && finding.code !== "drift" ? "info" : severityOf(finding, file);
     if (file) finding.path = project.shownPath(file);
@@ -157,18 +153,22 @@ export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map
   return { paths: [...files.values()].filter(({ skill }) => !skill).map(({ path }) => path), textOf, diagnostics };
 }
 
-/** Each skill is followed by the Markdown that it bundles. A real file counts once. */
-function withBundledPages({ files, project }: CheckInput): CheckedFile[] {
-  listBundled(
-    files.filter(({ isUnparsed }) => !isUnparsed),
-    ({ path, source }) =>
-      new SkillFolder({ path, dir: dirname(path), ownsFolder: true }, source, project.layout).bundled(DISCARD),
-  );
-  const seen = new Set(files.map(({ realPath }) => realPath));
-  return files.flatMap((file) => {
-    const pages = file.bundled?.filter(isMarkdown).map((name) => bundledFile(file, name)) ?? [];
-    return [file, ...pages.filter(({ realPath }) => !seen.has(realPath) && seen.add(realPath))];
+/** By path. Each skill is followed by the Markdown that it bundles, and a real file counts once. */
+function filesToJudge({ files, project }: CheckInput, ignores: (path: string) => boolean): Map<string, CheckedFile> {
+  listBundled(files.filter(({ isUnparsed }) => !isUnparsed), ({ path, source }) => {
+    return new SkillFolder({ path, dir: dirname(path), ownsFolder: true }, source, project.layout).bundled(DISCARD);
   });
+  const judged = files.filter(({ realPath }) => !ignores(realPath));
+  const seen = new Set(judged.map(({ realPath }) => realPath));
+  const isNewPage = ({ path, realPath }: CheckedFile): boolean =>
+    isMarkdown(path) && !ignores(realPath) && !seen.has(realPath) && !!seen.add(realPath);
+  return new Map(judged.flatMap((file) => [file, ...file.bundled?.filter(isNewPage) ?? []]).map((it) => [it.path, it]));
+}
+
+function inOrder(findings: Finding[], files: Map<string, CheckedFile>): Finding[] {
+  const byFile = groupBy(findings, ({ path }) => files.get(path));
+  const byLine = (a: Finding, b: Finding): number => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
+  return [...byFile.get(undefined) ?? [], ...[...files.values()].flatMap((it) => byFile.get(it)?.sort(byLine) ?? [])];
 }
 
 function findingsIn(file: CheckedFile, rules: Rule[], project: Project): Finding[] {
@@ -177,22 +177,21 @@ function findingsIn(file: CheckedFile, rules: Rule[], project: Project): Finding
     // Loading has told of an invalid file, and a bundled one that cannot be read leaves its skill sound.
     return file.isUnparsed ? [] : [withSeverity(file.skill ? "info" : "error", document.diagnostic)];
   }
-  const applying = rules.filter((rule) => file.isUnparsed ? rule === hiddenText : rule.reads.includes(file.kind));
-  return applying.flatMap(({ code, find }) => {
+  const found: Finding[] = [];
+  for (const { code, reads, find } of file.isUnparsed ? [hiddenText] : rules) {
+    if (!reads.includes(file.kind)) continue;
     const faults: RuleFault[] = [];
     for (const fault of find(document, project)) if (faults.push(fault) > MAX_FINDINGS) break;
-    const excess = faults.splice(MAX_FINDINGS).map(() => {
+    if (faults.splice(MAX_FINDINGS).length > 0) {
       const cause = `Findings of ${code} past the limit of ${grouped(MAX_FINDINGS)} in one file are not listed.`;
-      return diagnostic("too-large", file.path, cause, "Mend these, and check again.");
-    });
-    faults.sort((a, b) => (a.at?.offset ?? 0) - (b.at?.offset ?? 0));
-    return excess.concat(faults.map(({ cause, hint, at, subject, fix }): Finding => ({
-      ...diagnostic(code, file.path, cause, hint),
-      ...at && document.locate(at),
-      ...subject && { subject },
-      fix: fix && { document, edits: fix },
-    })));
-  });
+      found.push(diagnostic("too-large", file.path, cause, "Mend these, and check again."));
+    }
+    for (const { cause, hint, at, subject, fix } of faults.sort((a, b) => (a.at?.offset ?? 0) - (b.at?.offset ?? 0))) {
+      const finding = { ...diagnostic(code, file.path, cause, hint), ...at && document.locate(at) };
+      found.push({ ...finding, ...subject && { subject }, fix: fix && { document, edits: fix } });
+    }
+  }
+  return found;
 }
 
 export function severityUnderCheck(code: Code): Severity {
@@ -211,7 +210,7 @@ function severityOf({ code, severity }: Diagnostic, file?: CheckedFile): Severit
 
 /** Made for each run, since a rule may remember the documents that it has seen. */
 export function allRules(): Rule[] {
-  const ofPaths = [brokenReference, missingFile, deadImport, deadGlob()];
+  const ofPaths = [brokenReference, missingFile, deadImport, deadGlob];
   const ofSetUp = [copiesDiffer(), duplicateSkill(), overAgentLimit, repeatedInstructions()];
   return [...SKILL_RULES, ...FRONTMATTER_RULES, ...TEXT_RULES, ...ofPaths, ...ofSetUp];
 }

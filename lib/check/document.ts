@@ -1,11 +1,11 @@
 /** What a rule is, and a file as rules see it. What only some of them need is worked out on first use. */
 
-import { dirname, join, relative } from "node:path";
+import { dirname, join } from "node:path";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import type { FileTypes } from "../fs/reader.ts";
 import type { ItemKind } from "../load/entry.ts";
 import type { Source } from "../load/profile.ts";
-import { type Dialect, isSkillPath } from "../parse/dialect.ts";
+import { type Dialect, isSkillPath, SKILL_FILE } from "../parse/dialect.ts";
 import { blockOf, bodyOffset, type Frontmatter, parseFrontmatter } from "../parse/frontmatter.ts";
 import { type Inline, markdownBlocks, markdownInlines } from "../parse/markdown.ts";
 import { topLevelEntries } from "../parse/yaml.ts";
@@ -16,13 +16,15 @@ import { decodeText, withLf } from "../util/text.ts";
 import { once, textOrNull } from "../util/values.ts";
 import type { Project } from "./project.ts";
 
+const LENIENT_UTF8 = new TextDecoder();
+
 /** `bundled` is another file of a skill. */
 export type DocumentKind = ItemKind | "instructions" | "bundled";
 
 /** A file to check, as loading found it. */
 export interface CheckedFile extends ResolvedPath {
   kind: DocumentKind;
-  /** What an agent calls it. */
+  /** What an agent calls it, or its path from the folder of the skill that bundles it. */
   name: string;
   /** What found it. It is read within the bounds of that one's reader. */
   source: Pick<Source, "path" | "reader">;
@@ -34,8 +36,8 @@ export interface CheckedFile extends ResolvedPath {
   isUnparsed?: boolean;
   /** Whether only agents that ask for no frontmatter read it. */
   isForgiven?: boolean;
-  /** The other files of a skill, from its folder, once `listBundled` has found them. */
-  bundled?: string[];
+  /** The other files of a skill, once `listBundled` has found them. */
+  bundled?: CheckedFile[];
   /** The skill that bundles it. */
   skill?: CheckedFile;
 }
@@ -71,22 +73,19 @@ export interface RuleFault {
 }
 
 /** Each folder is listed once: a nested skill takes its own files out of the list of the skill around it. */
-export function listBundled(files: CheckedFile[], list: (skill: CheckedFile) => { path: string }[]): void {
+export function listBundled(files: CheckedFile[], list: (skill: CheckedFile) => ResolvedPath[]): void {
   const skills = files.filter(({ kind, path }) => kind === "skill" && isSkillPath(path));
   const byFolder = new Map(skills.map((skill) => [dirname(skill.path), skill]));
   const ownerOf = (folder: string): CheckedFile => byFolder.get(folder) ?? ownerOf(dirname(folder));
   for (const skill of skills.sort((a, b) => a.path.length - b.path.length)) {
-    for (const { path } of skill.bundled ? [] : list(skill)) {
+    for (const { path, realPath } of skill.bundled ? [] : list(skill)) {
       const owner = ownerOf(dirname(path));
       owner.bundled ??= [];
-      if (path !== owner.path) owner.bundled.push(withSlashes(relative(dirname(owner.path), path)));
+      if (path === owner.path) continue;
+      const name = withSlashes(path.slice(owner.path.length - SKILL_FILE.length));
+      owner.bundled.push({ kind: "bundled", name, path, realPath, source: owner.source, skill: owner });
     }
   }
-}
-
-export function bundledFile(skill: CheckedFile, name: string): CheckedFile {
-  const [{ source }, path] = [skill, join(dirname(skill.path), name)];
-  return { kind: "bundled", name, path, realPath: source.reader.fs.canonical(path), source, skill };
 }
 
 export function isOfSkill({ kind }: CheckedFile): boolean {
@@ -95,6 +94,12 @@ export function isOfSkill({ kind }: CheckedFile): boolean {
 
 export function bytesOf({ source, path, types }: CheckedFile, limit?: number): Uint8Array | Failure {
   return source.reader.bytes(path, limit, types);
+}
+
+/** For each name that either of two skills bundles, the file as each would have it. */
+export function pairedFiles(one: CheckedFile, other: CheckedFile): [string, CheckedFile[]][] {
+  const names = new Set([...one.bundled ?? [], ...other.bundled ?? []].map(({ name }) => name));
+  return Array.from(names, (name) => [name, [one, other].map((it) => ({ ...it, path: join(dirname(it.path), name) }))]);
 }
 
 export function readDocument(file: CheckedFile): Document | Failure {
@@ -106,7 +111,7 @@ export function readDocument(file: CheckedFile): Document | Failure {
 
 /** A bad byte in a bundled file is no fault of the skill, and must not cover for hidden text. */
 export function lenientText(bytes?: Uint8Array): string {
-  return withLf(new TextDecoder().decode(bytes));
+  return withLf(LENIENT_UTF8.decode(bytes));
 }
 
 export class Document {
@@ -126,14 +131,14 @@ export class Document {
   constructor(readonly file: CheckedFile, readonly text: string) {
     const { path, dialect } = file;
     const none = { path, yaml: "", openLine: 1 };
-    const block = dialect && !dialect.parseText ? blockOf(text, path) : none;
+    this.bodyStart = bodyOffset(text);
+    const block = dialect && !dialect.parseText ? blockOf(text.slice(0, this.bodyStart || undefined), path) : none;
     const parsed = block instanceof Failure ? block : parseFrontmatter(block);
     const findings = parsed instanceof Failure && parsed.diagnostic.code !== "no-frontmatter"
       ? [parsed.diagnostic]
       : [];
     this.frontmatter = valueOf(parsed) ?? { block: none, fields: {}, written: {}, findings };
     this.isUnread = findings.length > 0;
-    this.bodyStart = bodyOffset(text);
   }
 
   /** Without the blank lines around it. */

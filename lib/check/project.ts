@@ -6,11 +6,13 @@ import { type AgentPrompt, type AgentView, Survey } from "../explain/survey.ts";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import { type Config, reconfigured } from "../load/config.ts";
 import { type Entry, isItem, ofKind } from "../load/entry.ts";
-import type { FileGlobs } from "../match/glob.ts";
+import { coversAny, type FileGlobs } from "../match/glob.ts";
+import { MAX_MATCHING_STEPS } from "../util/limits.ts";
 import { type AgentName, agentsOf } from "../util/names.ts";
 import { ancestors, isWithin, withSlashes } from "../util/paths.ts";
 import { byteLength } from "../util/text.ts";
-import { groupBy, once } from "../util/values.ts";
+import { groupBy, memoized, once } from "../util/values.ts";
+import { WorkBudget } from "../util/work_budget.ts";
 
 /** How one agent reads one file. */
 export interface AgentReading {
@@ -61,7 +63,15 @@ export class Project extends Survey {
 
   readonly #ofViews = once(() => this.views().map(({ entries, maxBytes }) => readingsIn(entries, maxBytes)));
   readonly #ofCatalog = once(() => readingsIn(this.loaded));
-  readonly #byName = once(() => groupBy(this.files(), ({ path }) => basename(path)));
+  readonly #paths = once(() => this.files().map(({ path }) => path));
+  readonly #globBudget = new WorkBudget(MAX_MATCHING_STEPS * 20);
+  readonly #matches = memoized((base) =>
+    memoized((glob) =>
+      coversAny({ patterns: [glob], base, ignoresCase: true }, this.#paths(), this.#globBudget) ||
+      this.#globBudget.refusals > 0
+    )
+  );
+  readonly #byName = once(() => groupBy(this.#paths(), (path) => basename(path)));
 
   /** `loaded` are a catalog's entries, which speak for the files that no agent finds in the project. */
   constructor(config: Config, cwd: string, readonly loaded: Entry[] = []) {
@@ -90,7 +100,12 @@ export class Project extends Survey {
 
   /** Whether a file has this relative path, from whatever folder. */
   hasAnywhere(name: string): boolean {
-    return !!this.#byName().get(basename(name))?.some(({ path }) => withSlashes(path).endsWith(`/${name}`));
+    return !!this.#byName().get(basename(name))?.some((path) => withSlashes(path).endsWith(`/${name}`));
+  }
+
+  /** False if no file matches a glob. Past the limit on matching, nothing more is known. */
+  mayHaveMatch(base: string, glob: string): boolean {
+    return this.#matches(base)(glob);
   }
 
   /** Whether ignore files match a path, which need not exist. A checkout may rightly lack such a file. */

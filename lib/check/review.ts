@@ -22,7 +22,7 @@ import {
 import { type Host, resolveTyped } from "../util/host.ts";
 import { isWithin, withSlashes } from "../util/paths.ts";
 import { abilitiesOf, type Ability, reviewedBytes, SETTINGS_FILE } from "./abilities.ts";
-import { bundledFile, type CheckedFile, listBundled } from "./document.ts";
+import { type CheckedFile, listBundled, pairedFiles } from "./document.ts";
 import { fileByPlace, inputOfPaths, isUnderAny } from "./load.ts";
 import type { Project } from "./project.ts";
 
@@ -50,7 +50,8 @@ export interface Review {
   diagnostics: Diagnostic[];
 }
 
-interface Checkout extends Review {
+interface Checkout {
+  facts: Review;
   project: Project;
   /** By real path, from the root. */
   byPlace: Map<string, CheckedFile>;
@@ -85,22 +86,7 @@ export function review(
 
   const confinedTo = (folder: string): Config => ({ ...reconfigured(config, { as }, folder), confinedTo: folder });
   const now = readCheckout(confinedTo(root), paths, baseRoot);
-  const { reviewed, abilities, diagnostics } = now;
-  if (!baseRoot) return { reviewed, abilities, diagnostics };
-  const base = readCheckout(confinedTo(baseRoot), pathsBefore, root);
-  const keyOf = ({ kind, name, detail }: Ability): string => JSON.stringify([kind, name, detail]);
-  const known = new Set(base.abilities.map(keyOf));
-  const tokens = now.project.prompts().map(({ agent, tokens: after }) => {
-    return [agent, { before: base.project.prompts().find((prompt) => prompt.agent === agent)?.tokens ?? 0, after }];
-  });
-  const added = abilities.filter((ability) => !known.has(keyOf(ability)));
-  return {
-    reviewed,
-    abilities: added,
-    diagnostics,
-    changes: changesBetween(base, now),
-    tokens: Object.fromEntries(tokens),
-  };
+  return baseRoot ? compare(readCheckout(confinedTo(baseRoot), pathsBefore, root), now) : now.facts;
 }
 
 /** `other` is the root of the checkout that it is compared with. A pipeline often puts one inside the other. */
@@ -129,32 +115,40 @@ function readCheckout(config: Config, paths: string[], other?: string): Checkout
     abilitiesOf(file, project, (gap) => diagnostics.push(gap))
   );
   const byPlace = new Map(files.map((file) => [relative(trust.realRoot, file.realPath), file]));
-  return { project, byPlace, reviewed: files.length + settings.length, abilities, diagnostics: distinct(diagnostics) };
+  const facts = { reviewed: files.length + settings.length, abilities, diagnostics: distinct(diagnostics) };
+  return { facts, project, byPlace };
 }
 
-function changesBetween(before: Checkout, after: Checkout): SetupChange[] {
-  return [...new Set([...before.byPlace.keys(), ...after.byPlace.keys()])].sort().flatMap((place): SetupChange[] => {
-    const [old, now] = [before.byPlace.get(place), after.byPlace.get(place)];
-    const { kind: fileKind, name, path } = now ?? old!;
-    const kind = fileKind === "instructions" ? "context" : fileKind as ItemKind;
-    const [oldAgents, newAgents] = [agentsLoading(old, before), agentsLoading(now, after)];
-    const agents = [...new Set([...newAgents, ...oldAgents])];
-    if (!old || !now) return [{ kind, name, path, change: now ? "added" : "removed", agents }];
-    const files = differingFiles(old, now);
-    const isSame = files.length === 0 && oldAgents.join() === newAgents.join();
-    return isSame ? [] : [{ kind, name, path, change: "changed", agents, ...kind === "skill" && { files } }];
+function compare(before: Checkout, after: Checkout): Review {
+  const keyOf = ({ kind, name, detail }: Ability): string => JSON.stringify([kind, name, detail]);
+  const known = new Set(before.facts.abilities.map(keyOf));
+  const abilities = after.facts.abilities.filter((ability) => !known.has(keyOf(ability)));
+  const tokens = after.project.prompts().map(({ agent, tokens }) => {
+    return [agent, { before: before.project.prompts().find((it) => it.agent === agent)?.tokens ?? 0, after: tokens }];
   });
+  const places = [...new Set([...before.byPlace.keys(), ...after.byPlace.keys()])].sort();
+  const changes = places.flatMap((place) => changeAt(place, before, after) ?? []);
+  return { ...after.facts, abilities, changes, tokens: Object.fromEntries(tokens) };
 }
 
-function agentsLoading(file: CheckedFile | undefined, { project }: Checkout): string[] {
-  return file ? project.readingsOf(file).map(({ agent }) => agent) : [];
+function changeAt(place: string, before: Checkout, after: Checkout): SetupChange | undefined {
+  const [old, now] = [before.byPlace.get(place), after.byPlace.get(place)];
+  const { kind: fileKind, name, path } = now ?? old!;
+  const kind = fileKind === "instructions" ? "context" : fileKind as ItemKind;
+  const oldAgents = old ? before.project.readingsOf(old).map(({ agent }) => agent) : [];
+  const newAgents = now ? after.project.readingsOf(now).map(({ agent }) => agent) : [];
+  const agents = [...new Set([...newAgents, ...oldAgents])];
+  if (!old || !now) return { kind, name, path, change: now ? "added" : "removed", agents };
+  const files = differingFiles(old, now);
+  if (files.length === 0 && oldAgents.join() === newAgents.join()) return undefined;
+  return { kind, name, path, change: "changed", agents, ...kind === "skill" && { files } };
 }
 
 /** A file that cannot be read counts as different, since nobody can say that it is not. */
 function differingFiles(old: CheckedFile, now: CheckedFile): string[] {
-  const names = new Set([basename(now.path), ...old.bundled ?? [], ...now.bundled ?? []]);
-  return [...names].filter((name, index) => {
-    const [a, b] = [old, now].map((file) => reviewedBytes(index === 0 ? file : bundledFile(file, name)));
+  const pairs = new Map([[basename(now.path), [old, now]], ...pairedFiles(old, now)]);
+  return [...pairs.keys()].filter((name) => {
+    const [a, b] = pairs.get(name)!.map(reviewedBytes);
     return a instanceof Failure || b instanceof Failure || Buffer.compare(a, b) !== 0;
   });
 }

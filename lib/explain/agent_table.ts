@@ -5,10 +5,11 @@ import type { CatalogOptions } from "../load/config.ts";
 import type { Entry, ItemKind } from "../load/entry.ts";
 import { checkOptions } from "../options/check.ts";
 import { CATALOG_KEYS } from "../options/table.ts";
+import { isVisible } from "../parse/skill.ts";
 import { type Diagnostic, distinct } from "../util/diagnostic.ts";
 import { type AgentName, agentsOf } from "../util/names.ts";
 import { compareText } from "../util/text.ts";
-import { isOnDemand, shownKind } from "./reasons.ts";
+import { shownKind } from "./reasons.ts";
 import { Survey } from "./survey.ts";
 
 /** One real file, and the agents that load it. */
@@ -62,7 +63,9 @@ export function compareAgents(options: CatalogOptions = {}): AgentTable {
       items.set(copy.realPath, item);
       if (item.agents.includes(agent) || (copy.kind === "skill" && !copy.value!.enabled)) continue;
       item.agents.push(agent);
-      if (nested.has(copy) || isOnDemand(copy)) item.onDemand.push(agent);
+      // A rule with globs waits to be asked for, and so does a skill for users only.
+      const waits = copy.kind === "skill" ? !isVisible(copy.value!) : copy.kind === "instructions" && copy.globs;
+      if (nested.has(copy) || waits) item.onDemand.push(agent);
     }
   }
   // A file that no agent loads is what a team most needs to see.

@@ -19,7 +19,7 @@ import { resolveScans } from "../load/resolve.ts";
 import { Scanner } from "../load/scan.ts";
 import { isFoundFile, walk } from "../load/walk.ts";
 import { EVERY_FILE, EVERY_SKILL, SKILLS } from "../load/walk_rules.ts";
-import { type FoundFile, SKILL_FILE } from "../parse/dialect.ts";
+import { SKILL_FILE } from "../parse/dialect.ts";
 import { describeTrust } from "../trust/trust.ts";
 import { DISCARD } from "../util/diagnostic.ts";
 import { alsoAgentsOf, FOLDER_ONLY_AGENTS, keepsScope, type SourceOptions } from "../util/names.ts";
@@ -39,43 +39,40 @@ const AGENT_FOLDERS = new Set([
 export interface UnreadSource {
   source: Source;
   reason: string;
-  /** True for a skill's own folder, whose links may lead to data of any size. */
-  isSkill?: boolean;
 }
 
 /** Every file in reach, loaded or not, and the places that were not read, nearest cause first. */
 export function everyCopy(store: Store): { entries: Entry[]; unread: UnreadSource[] } {
   const { layout, config } = store;
-  const search = new WiderSearch();
   const widest = widestLayout(config);
   const byAgent = entriesByAgent(layout, widest);
-  const unread = [...leftOutByRules(store.entries), ...unreadSources(store, widest)];
+  const unread = unreadSources(store, widest);
 
   // A path is told of once, with the nearest cause. So the order of these matters.
   const own = filesAmong(store.entries);
-  search.keepUnseen(own);
+  const seen = new Set(own.map(({ path }) => path));
+  const search = searcher(seen);
   const further = [
-    ...search.entriesAt(unread),
-    ...search.keepUnseen([...byAgent.filter(isActive), ...byAgent]).map((entry) => asSeenFromHere(store, entry)),
-    ...search.entriesAt([...sourcesOfOthers(layout, widest), ...sourcesAbove(layout)]),
-    ...search.entriesAt(sourcesElsewhere(layout)),
+    ...unread.flatMap(search),
+    ...[...byAgent.filter(isActive), ...byAgent].filter(({ path }) => !seen.has(path) && seen.add(path))
+      .map((entry) => asSeenFromHere(store, entry)),
+    ...widest.sources.filter(({ agent }) => !layout.agents.has(agent))
+      .flatMap((source) =>
+        search({ source, reason: `Only ${source.agent} looks here, and it would pass this file over.` })
+      ),
+    ...sourcesElsewhere(layout).flatMap(search),
   ];
 
   const loadedAt = new Map(own.filter(isActive).map(({ realPath, path }) => [realPath, path]));
-  const takers = groupBy(
-    byAgent.filter((it) => isActive(it) && !layout.agents.has(it.source.agent)),
-    ({ path }) => path,
-  );
-  const withTakers = (entry: Entry): Entry => {
-    const flags = [...new Set(takers.get(entry.path)?.map(({ source }) => `--as ${source.agent}`))];
-    if (flags.length === 0 || loadedAt.has(entry.realPath)) return entry;
-    return { ...entry, reason: `${reasonOf(entry)} It loads with ${orList(flags)}.`.trim() };
-  };
-  const asAliasOrWithTakers = (entry: Entry): Entry => {
+  const ofOthers = byAgent.filter((entry) => isActive(entry) && !layout.agents.has(entry.source.agent));
+  const takers = groupBy(ofOthers, ({ path }) => path);
+  const entries = [...own, ...further].map((entry, index): Entry => {
     const original = loadedAt.get(entry.realPath);
-    return original ? { ...entry, fate: "alias", reason: aliasReason(original) } : withTakers(entry);
-  };
-  return { entries: [...own.map(withTakers), ...further.map(asAliasOrWithTakers)], unread };
+    if (original) return index < own.length ? entry : { ...entry, fate: "alias", reason: aliasReason(original) };
+    const flags = [...new Set(takers.get(entry.path)?.map(({ source }) => `--as ${source.agent}`))];
+    return flags.length > 0 ? { ...entry, reason: `${reasonOf(entry)} It loads with ${orList(flags)}.`.trim() } : entry;
+  });
+  return { entries, unread };
 }
 
 /** Every agent, every scope and every borrowed folder, whatever the trust. The confinement stays. */
@@ -84,34 +81,24 @@ export function widestLayout(config: Config, cwd?: string, more: SourceOptions =
   return new Layout(reconfigured(config, { pack, approve, as: ["all"], also: ["all"], ...more }, cwd), DISCARD, true);
 }
 
-class WiderSearch {
-  readonly #seen = new Set<string>();
-  readonly #entered = memoized(() => new Map<string, string>());
-  readonly #scanner = new Scanner();
-
-  /** Those whose paths are new to this search. They are not, from then on. */
-  keepUnseen(entries: Entry[]): Entry[] {
-    return entries.filter(({ path }) => !this.#seen.has(path) && this.#seen.add(path));
-  }
-
-  entriesAt(places: UnreadSource[]): Entry[] {
-    return places.flatMap((place) => this.keepUnseen(this.#walk(place)));
-  }
-
-  #walk({ source, reason, isSkill }: UnreadSource): Entry[] {
-    if (source.kind === "extensions" || this.#seen.has(source.path)) return [];
-    const rules = {
-      ...source.kind === "skills" ? EVERY_SKILL : EVERY_FILE,
-      ...isSkill && { links: "skills" as const },
-    };
-    return walk(source.path, rules, source.reader, { entered: this.#entered(source.kind) }).filter(isFoundFile)
-      .filter(({ path }) => !this.#seen.has(path) && (isMarkdown(path) || path.endsWith(source.rules.ending ?? ".md")))
-      .flatMap((file) => {
-        const { kind, name, fate, problem } = this.#scanner.scanFile(file, source);
-        const isOtherFile = fate === "skipped" && !problem && !file.ownsFolder && file.path !== source.path;
-        return isOtherFile ? [] : { ...file, kind, name, source, fate: "skipped", reason } as Entry;
-      });
-  }
+/** Gives the files at a place whose paths are not yet `seen`, and adds them to those. */
+function searcher(seen: Set<string>): (place: UnreadSource) => Entry[] {
+  const scanner = new Scanner();
+  const enteredFor = memoized(() => new Map<string, string>());
+  return ({ source, reason }) => {
+    const { kind, path, reader, rules: { ending = ".md", links } } = source;
+    if (kind === "extensions" || seen.has(path)) return [];
+    const items = walk(path, { ...kind === "skills" ? EVERY_SKILL : EVERY_FILE, links }, reader, {
+      entered: enteredFor(kind),
+    });
+    return items.filter(isFoundFile).flatMap((file) => {
+      if (seen.has(file.path) || !(isMarkdown(file.path) || file.path.endsWith(ending))) return [];
+      const { kind, name, fate, problem } = scanner.scanFile(file, source);
+      if (fate === "skipped" && !problem && !file.ownsFolder && file.path !== path) return [];
+      seen.add(file.path);
+      return { ...file, kind, name, source, fate: "skipped", reason } as Entry;
+    });
+  };
 }
 
 function isActive({ fate }: Entry): boolean {
@@ -139,22 +126,18 @@ function asSeenFromHere(store: Store, entry: Entry): Entry {
   return { ...entry, fate: "skipped", reason: [...theirs, ...obstacles(store, place)].join(" ") };
 }
 
-function leftOutByRules(entries: readonly Entry[]): UnreadSource[] {
+/** What a rule of a walk left out, then the sources of the agents in use that a flag, the trust or the lock did. */
+function unreadSources(store: Store, widest: Layout): UnreadSource[] {
+  const { entries, layout, verifier } = store;
   const belowSkills = ofKind(entries, "skill").filter(({ ownsFolder, dir, source: { rules, path } }) =>
     ownsFolder && rules.skillFiles === "stop" && !(rules.rootIsShared && dir === path)
-  ).map(({ dir, source }) => ({
-    source: { ...source, path: dir },
+  ).map(({ dir, source }): UnreadSource => ({
+    // A skill's other links may lead to data of any size.
+    source: { ...source, path: dir, rules: { ...source.rules, links: "skills" } },
     reason: `It lies inside the skill at ${dir}, where the search stops. Move it out, or use --pack.`,
-    isSkill: true,
   }));
   const byRule = ofKind(entries, "path").filter(({ problem }) => !problem)
     .map(({ path, source, reason }) => ({ source: { ...source, path }, reason: reason! }));
-  return [...belowSkills, ...byRule];
-}
-
-/** The sources of the agents in use that a flag, the trust or the lock left out, and the places that they pass by. */
-function unreadSources(store: Store, widest: Layout): UnreadSource[] {
-  const { layout, verifier } = store;
   const idOf = ({ agent, kind, path }: Source): string => `${agent}\0${kind}\0${path}`;
   const read = new Set(layout.sources.filter((source) => verifier?.covers(source) ?? true).map(idOf));
   const unasked = widest.sources.filter((source) => layout.agents.has(source.agent) && !read.has(idOf(source)))
@@ -162,95 +145,72 @@ function unreadSources(store: Store, widest: Layout): UnreadSource[] {
   const passedBy = [...layout.agents].flatMap(([agent, config]) =>
     (config.unreadSources?.() ?? []).map(({ reason, ...spec }) => ({ source: layout.toSource(spec, agent), reason }))
   );
-  return [...unasked.filter(({ reason }) => reason), ...passedBy];
+  return [...belowSkills, ...byRule, ...unasked.filter(({ reason }) => reason), ...passedBy];
 }
 
-function sourcesOfOthers(layout: Layout, widest: Layout): UnreadSource[] {
-  return widest.sources.filter(({ agent }) => !layout.agents.has(agent))
-    .map((source) => ({ source, reason: `Only ${source.agent} looks here, and it would pass this file over.` }));
-}
-
-/** What the project would supply if the run were started in a folder above cwd. */
-function sourcesAbove(layout: Layout): UnreadSource[] {
-  const { config, places: { upwards, projectRoot } } = layout;
-  return upwards.slice(1).filter((folder) => !isHome(config.fs, config.host, folder)).flatMap((folder) => {
+/** The set-ups of the folders above cwd and of a monorepo's packages, and then what is in no agent's folder. */
+function sourcesElsewhere(layout: Layout): UnreadSource[] {
+  const { config: { fs, host }, places: { projectRoot, upwards }, trust } = layout;
+  const above = upwards.slice(1).filter((folder) => !isHome(fs, host, folder)).flatMap((folder) => {
     const where = isWithin(projectRoot, folder)
       ? `It is read only from its own folder, ${folder}.`
       : `It lies above the project root, ${projectRoot}, where the search stops.`;
     return sourcesFrom(layout, folder).map(({ source, flags }) => ({ source, reason: `${where} Pass ${flags}.` }));
   });
-}
+  if (isHome(fs, host, projectRoot)) return above;
 
-/** What the rest of the project holds: the set-ups of a monorepo's packages, then what is in no agent's folder. */
-function sourcesElsewhere(layout: Layout): UnreadSource[] {
-  const { config: { fs, host }, places: { projectRoot, upwards }, trust } = layout;
-  if (isHome(fs, host, projectRoot)) return [];
   const files = projectFiles(layout).filter(({ path }) => /\.(?:md|toml)$/i.test(path));
-  const owners = new Set(
-    files.flatMap(({ dir }) =>
-      ancestors(dir).filter((folder) => AGENT_FOLDERS.has(basename(folder)) && isWithin(projectRoot, dirname(folder)))
-        .map(dirname)
-    ),
+  const owners = files.flatMap(({ dir }) =>
+    ancestors(dir).filter((it) => AGENT_FOLDERS.has(basename(it))).map(dirname)
   );
-  const ofPackages = [...owners].filter((folder) => !upwards.includes(folder)).flatMap((folder) => {
+  const packages = [...new Set(owners)].filter((folder) => isWithin(projectRoot, folder) && !upwards.includes(folder));
+  const ofPackages = packages.flatMap((folder) => {
     const announced = layout.sourcesBelow([folder]).map(({ path }) => path);
-    return sourcesFrom(layout, folder).filter(({ source }) => isWithin(folder, source.path)).map(
-      ({ source, flags }) => {
-        const later = announced.includes(source.path)
-          ? ', and "skillroot context PATH" announces it for a file there'
-          : "";
-        const reason = `It belongs to ${folder}${later}. To load it from the start, pass ${flags}.`;
-        return { source: { ...source, reader: trust.inFolder(folder) }, reason };
-      },
-    );
+    const inside = sourcesFrom(layout, folder).filter(({ source }) => isWithin(folder, source.path));
+    return inside.map(({ source, flags }) => {
+      const later = announced.includes(source.path)
+        ? ', and "skillroot context PATH" announces it for a file there'
+        : "";
+      const reason = `It belongs to ${folder}${later}. To load it from the start, pass ${flags}.`;
+      return { source: { ...source, reader: trust.inFolder(folder) }, reason };
+    });
   });
-  const uncovered = (kind: SourceKind, path: string, flags: string): UnreadSource => ({
+  const uncovered = (kind: SourceKind, path: string, folder: string): UnreadSource => ({
     source: { kind, scope: "flag", agent: "pi", fromProject: true, path, rules: SKILLS, reader: trust.project },
-    reason: `No source covers it. Pass ${flags}.`,
+    reason: `No source covers it. Pass --${kind} ${typedPath(host.cwd, folder)}.`,
   });
-  const isPluginsCommand = ({ dir }: FoundFile): boolean =>
-    basename(dir) === "commands" && fs.exists(join(dir, "../.claude-plugin"));
-  return [
-    ...ofPackages,
-    ...files.filter(({ path }) => basename(path) === SKILL_FILE).map(({ path, dir }) =>
-      uncovered("skills", path, `--skills ${typedPath(host.cwd, dir === projectRoot ? dir : dirname(dir))}`)
-    ),
-    ...files.filter(isPluginsCommand).map(({ path, dir }) =>
-      uncovered("templates", path, `--templates ${typedPath(host.cwd, dir)}`)
-    ),
-  ];
+  const skills = files.filter(({ path }) => basename(path) === SKILL_FILE)
+    .map(({ path, dir }) => uncovered("skills", path, dir === projectRoot ? dir : dirname(dir)));
+  const commands = files.filter(({ dir }) => basename(dir) === "commands" && fs.exists(join(dir, "../.claude-plugin")))
+    .map(({ path, dir }) => uncovered("templates", path, dir));
+  return [...above, ...ofPackages, ...skills, ...commands];
 }
 
 /** The project's sources for a run that starts in `folder`, each with that run's flags, fewest flags first. */
 function sourcesFrom({ config }: Layout, folder: string): { source: Source; flags: string }[] {
-  const narrowed: SourceOptions = { pack: undefined, scope: ["project", "package"] };
+  const sourcesWith = (options: SourceOptions): Source[] =>
+    widestLayout(config, folder, { ...options, pack: undefined, scope: ["project", "package"] }).sources
+      .filter(({ fromProject }) => fromProject);
   const { as, also } = config.options;
-  const asNow = widestLayout(config, folder, { ...narrowed, as, also }).sources.map((source) => ({
-    source,
-    flags: `-C ${folder}`,
-  }));
-  const asOthers = widestLayout(config, folder, narrowed).sources
-    .filter(({ also }) => !also || FOLDER_ONLY_AGENTS.some((agent) => agent === also))
-    .map((source) => ({
-      source,
-      flags: `-C ${folder} ${source.also ? `--also ${source.also}` : `--as ${source.agent}`}`,
-    }));
-  return [...asNow, ...asOthers].filter(({ source }) => source.fromProject);
+  const asOthers = sourcesWith({}).filter(({ also }) => !also || FOLDER_ONLY_AGENTS.some((agent) => agent === also));
+  const flagOf = ({ also, agent }: Source): string => also ? `--also ${also}` : `--as ${agent}`;
+  return [
+    ...sourcesWith({ as, also }).map((source) => ({ source, flags: `-C ${folder}` })),
+    ...asOthers.map((source) => ({ source, flags: `-C ${folder} ${flagOf(source)}` })),
+  ];
 }
 
 function obstacles({ config: { options }, layout, verifier }: Store, place: Place & Pick<Source, "also">): string[] {
   const { scope, fromProject, also } = place;
   const { decision } = layout.trust;
-  const endsAtRoot = layout.isAboveRoot(place) && keepsScope(options, scope) && !keepsScope(options, "user");
+  const isInScope = keepsScope(options, scope);
   return [
-    !also || alsoAgentsOf(options).includes(also)
-      ? ""
-      : `Another agent's folder is read only on request. Pass --also ${also}.`,
-    keepsScope(options, scope) ? "" : `--scope leaves out ${quote(scope)}. Add it to the list.`,
-    endsAtRoot ? 'Without "user", --scope ends at the root of the repository.' : "",
-    fromProject && decision.level === "untrusted" ? describeTrust(decision) : "",
-    verifier?.covers(place) === false
-      ? "The lock does not cover the user's own files, or those above the project."
-      : "",
-  ].filter(Boolean);
+    also && !alsoAgentsOf(options).includes(also) &&
+    `Another agent's folder is read only on request. Pass --also ${also}.`,
+    !isInScope && `--scope leaves out ${quote(scope)}. Add it to the list.`,
+    isInScope && layout.isAboveRoot(place) && !keepsScope(options, "user") &&
+    'Without "user", --scope ends at the root of the repository.',
+    fromProject && decision.level === "untrusted" && describeTrust(decision),
+    verifier?.covers(place) === false && "The lock does not cover the user's own files, or those above the project.",
+  ].filter((reason) => typeof reason === "string");
 }

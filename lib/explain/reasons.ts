@@ -1,7 +1,6 @@
 /** Entries of every kind, put into words. */
 
 import { aliasReason, type Entry, isItem, type ItemEntry, type ItemKind, itemKindOf } from "../load/entry.ts";
-import { isVisible } from "../parse/skill.ts";
 import { quote } from "../util/text.ts";
 
 /** A dead link or an unreadable folder stands in for whatever it would have held. */
@@ -14,12 +13,6 @@ export function filesAmong(entries: readonly Entry[]): Entry[] {
   const order = ["skill", "template", "subagent", "path", "instructions"];
   return entries.filter(({ kind, problem }) => kind !== "path" || problem)
     .sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
-}
-
-/** True if it is active and yet waits to be asked for, as a rule with globs or a skill for users only does. */
-export function isOnDemand(entry: Entry): boolean {
-  if (entry.kind === "instructions") return entry.globs !== undefined;
-  return entry.kind === "skill" && entry.value !== undefined && !isVisible(entry.value);
 }
 
 export function reasonOf(entry: Entry): string {

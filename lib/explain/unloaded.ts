@@ -1,4 +1,4 @@
-/** Finds skills that the working folder holds and no source covers, and names the flags that would load them. */
+/** Notes for a newcomer: the skills and the other agents' files that a load passed over, and the flags that read them. */
 
 import { dirname, join, relative } from "node:path";
 import { isRuleSource } from "../agents/cursor.ts";
@@ -7,13 +7,22 @@ import { PI_FOLDERS } from "../agents/pi/profile.ts";
 import { SKILL_FOLDERS } from "../agents/skill_folders.ts";
 import { isHome } from "../fs/git.ts";
 import type { Catalog } from "../load/catalog.ts";
-import { wants } from "../load/config.ts";
+import { reconfigured, wants } from "../load/config.ts";
 import { ofKind } from "../load/entry.ts";
-import type { Layout } from "../load/layout.ts";
+import { Layout } from "../load/layout.ts";
+import type { Place } from "../load/profile.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
-import { type Diagnostic, diagnostic, valueOf } from "../util/diagnostic.ts";
-import { agentsOf, ALSO_AGENTS, FOLDER_ONLY_AGENTS, isAuto } from "../util/names.ts";
-import { child, withSlashes } from "../util/paths.ts";
+import { type Diagnostic, diagnostic, DISCARD, valueOf } from "../util/diagnostic.ts";
+import {
+  type AgentName,
+  AGENTS,
+  agentsOf,
+  ALSO_AGENTS,
+  FOLDER_ONLY_AGENTS,
+  isAuto,
+  keepsScope,
+} from "../util/names.ts";
+import { child, isWithin, withSlashes } from "../util/paths.ts";
 import { orList } from "../util/text.ts";
 
 /** How many folders may be listed, by the case that calls for a note. Every turn pays for the first, `prompt`'s. */
@@ -40,21 +49,13 @@ export function unloadedSkillsNote(
   if (layout.trust.decision.level === "untrusted" || isHome(fs, host, host.cwd)) return [];
 
   const linkedTo = new Set(skills.map(({ realPath }) => dirname(realPath)));
-  const uncovered = uncoveredSkills(layout, MOST_LISTINGS[when]).filter((folder) =>
-    !linkedTo.has(fs.canonical(folder))
-  );
+  const uncovered = uncoveredSkills(layout, MOST_LISTINGS[when]).filter((it) => !linkedTo.has(fs.canonical(it)));
   const flags = new Set(uncovered.map((folder) => flagFor(layout, folder)));
   if (flags.size === 0) return [];
   const named = [...flags].slice(0, MOST_FLAGS);
   const choices = named.every((flag) => flag.startsWith("--skills")) ? named.join(" ") : orList(named);
-  return [
-    diagnostic(
-      "not-loaded",
-      host.cwd,
-      "This folder holds skills that were not loaded.",
-      `Pass ${choices} to load them.`,
-    ),
-  ];
+  const cause = "This folder holds skills that were not loaded.";
+  return [diagnostic("not-loaded", host.cwd, cause, `Pass ${choices} to load them.`)];
 }
 
 /** Nearest first, and likely names before others. No link is followed. */
@@ -91,9 +92,8 @@ function flagFor({ config: { fs, host, options }, places }: Layout, skillFolder:
   const inAgentFolder = parts.slice(dotAt, dotAt + 2).join("/");
   const agent = ALSO_AGENTS.find((name) => SKILL_FOLDERS[name].project.includes(inAgentFolder));
   if (!agent) return `--skills ${upTo(dotAt + 1)}`;
-  const isPis = within([...places.withinProject, join(host.cwd, ...parts.slice(0, dotAt))], ...PI_FOLDERS).some((
-    path,
-  ) => fs.exists(path));
+  const folders = [...places.withinProject, join(host.cwd, ...parts.slice(0, dotAt))];
+  const isPis = within(folders, ...PI_FOLDERS).some((path) => fs.exists(path));
   const isRead = (isAuto(options) && !isPis) || agentsOf(options).some((name) => name === agent);
   const choice = isRead ? [] : [`${FOLDER_ONLY_AGENTS.some((name) => name === agent) ? "--also" : "--as"} ${agent}`];
   return [...dotAt > 0 ? [`-C ${upTo(dotAt)}`] : [], ...choice].join(" ") || `--skills ${upTo(dotAt + 2)}`;
@@ -105,4 +105,38 @@ export function typedPath(cwd: string, path: string): string {
   return /^[\p{L}\p{N}_@./][\p{L}\p{N}_@./+-]*$/u.test(text)
     ? text
     : `'${text.replace(/^-/, "./-").replaceAll("'", "'\\''")}'`;
+}
+
+/** Each path is given once, under the agent whose own it is, or else the first that reads it. */
+export function unreadAgents({ store: { config, layout, entries } }: Catalog): { agent: AgentName; paths: string[] }[] {
+  const { fs, options } = config;
+  const { projectRoot } = layout.places;
+  const others = [...AGENTS, "pi" as const].filter((agent) => !layout.agents.has(agent));
+  if (others.length === 0 || !keepsScope(options, "project")) return [];
+  const wider = new Layout(reconfigured(config, { as: others, scope: ["project"], approve: false }), DISCARD, true);
+  const places: Place[] = [...wider.sources.filter(({ kind }) => kind !== "extensions"), ...wider.instructions()];
+  const theirs = others.flatMap((agent) => places.filter((place) => place.agent === agent))
+    .filter(({ scope, path }) => scope === "project" && isWithin(projectRoot, path) && fs.holdsAnything(path));
+  if (theirs.length === 0) return [];
+
+  // `sources` tells of each file that `auto` passed over.
+  const isTold = layout.agents.get("pi")?.choice?.addsOthers;
+  const inPrompt = ofKind(entries, "instructions").filter(({ fate }) => isTold || fate !== "skipped");
+  const ruleFolders = layout.instructions().filter(({ allEndingIn }) => allEndingIn);
+  const known = new Set([...layout.sources, ...inPrompt, ...ruleFolders].map(({ path }) => fs.canonical(path)));
+  const isOwn = ({ agent, path }: Place): boolean => relative(projectRoot, path).toLowerCase().includes(agent);
+  const unread = [...theirs.filter(isOwn), ...theirs]
+    .filter(({ path }) => !known.has(fs.canonical(path)) && known.add(fs.canonical(path)));
+  return others.map((agent) => ({ agent, paths: unread.filter((it) => it.agent === agent).map(({ path }) => path) }))
+    .filter(({ paths }) => paths.length > 0);
+}
+
+/** What a newcomer should type. */
+export function unreadAgentsNote(catalog: Catalog): string | undefined {
+  const unread = unreadAgents(catalog);
+  if (unread.length === 0) return undefined;
+  const short = (path: string): string => withSlashes(relative(catalog.host.cwd, path));
+  const choices = unread.map(({ agent, paths }) => `--as ${agent} (${paths.map(short).join(", ")})`);
+  return `This project has other agents' files, which were not read. Pass ${orList([...choices, "--as all"])}. ` +
+    '"skillroot agents" shows which agent sees what.';
 }

@@ -11,7 +11,7 @@ import type { Reader } from "../fs/reader.ts";
 import { type Diagnostic, diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_FRONTMATTER_BYTES, MAX_NESTING, MAX_SEARCHED_BYTES } from "../util/limits.ts";
 import { isMarkdown } from "../util/paths.ts";
-import { byteLength, decodeText, lineAt } from "../util/text.ts";
+import { byteLength, decodeText, lineAt, matchAt } from "../util/text.ts";
 import { type Fields, isFields } from "../util/values.ts";
 import { booleansAsText, parseSimpleYaml } from "./simple_yaml.ts";
 import { parseLeniently, topLevelEntries, YamlProblem } from "./yaml.ts";
@@ -120,11 +120,6 @@ function skipPreamble(text: string, from: number): number {
     if (commentEnd < 0) return text.length;
     from = commentEnd + "-->".length;
   }
-}
-
-function matchAt(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(text);
 }
 
 export function parseFrontmatter(block: FrontmatterBlock): Frontmatter | Failure {

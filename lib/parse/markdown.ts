@@ -6,6 +6,8 @@
  * Markdown inside an HTML block still counts, since skills wrap their text in tags such as `<example>`.
  */
 
+import { matchAt } from "../util/text.ts";
+
 interface BlockRange {
   /** Where its first line starts. */
   start: number;
@@ -292,12 +294,6 @@ function closerFinder(source: string): (closer: string, from: number) => number 
   };
 }
 
-/** Generators take turns, so a pattern's own position is never relied on. */
-function matchAt(pattern: RegExp, source: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(source);
-}
-
 function linkAt(written: string, offset: number): Inline {
   const bare = written[0] === "<" ? written.slice(1, -1) : written;
   const text = bare.replace(/\\([!-/:-@[-`{-~])|(&)amp;/g, "$1$2");
@@ -321,9 +317,9 @@ export function plainText(markdown: string, withHtml: boolean): string {
       if (kind !== "code" && kind !== "comment") continue;
       let [start, end] = [offset, offset + length];
       if (kind === "comment") [start, end] = [start - "<!--".length, end + "-->".length];
-      else {while (start > from && markdown[start - 1] === "`" && markdown[end] === "`") {
-          [start, end] = [start - 1, end + 1];
-        }}
+      while (kind === "code" && start > from && markdown[start - 1] === "`" && markdown[end] === "`") {
+        [start, end] = [start - 1, end + 1];
+      }
       keep(from, start);
       from = end;
     }

@@ -90,3 +90,9 @@ export const BYTES_PER_TOKEN = 4;
 export function estimateTokens(text: string): number {
   return Math.ceil(byteLength(text) / BYTES_PER_TOKEN);
 }
+
+/** The match of a global or sticky pattern from an offset on, whatever position its last use left it at. */
+export function matchAt(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
+  pattern.lastIndex = from;
+  return pattern.exec(text);
+}

@@ -3,7 +3,7 @@ import { agentGrid } from "../../lib/cli/commands/agents.ts";
 import { widthOf } from "../../lib/cli/layout.ts";
 import { Screen } from "../../lib/cli/terminal.ts";
 import { compareAgents } from "../../lib/explain/agent_table.ts";
-import { unreadAgents, unreadAgentsNote } from "../../lib/explain/other_agents.ts";
+import { unreadAgents, unreadAgentsNote } from "../../lib/explain/unloaded.ts";
 import { type CatalogOptions, explain } from "../../lib/mod.ts";
 import { page, posixTest, type Repository, test } from "./support.ts";
 

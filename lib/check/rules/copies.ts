@@ -9,10 +9,10 @@ import { withSlashes } from "../../util/paths.ts";
 import { estimateTokens, grouped, quote, withLf } from "../../util/text.ts";
 import { groupBy } from "../../util/values.ts";
 import {
-  bundledFile,
   bytesOf,
   type CheckedFile,
   type Document,
+  pairedFiles,
   readDocument,
   type Rule,
   type Span,
@@ -69,14 +69,14 @@ function firstDifference(document: Document, other: Document): Span | undefined 
 }
 
 function differingFile(file: CheckedFile, other: CheckedFile): string | undefined {
-  const contentOf = (skill: CheckedFile, name: string): string | undefined => {
-    const bytes = valueOf(bytesOf(bundledFile(skill, name)));
+  const contentOf = (copy: CheckedFile): string | undefined => {
+    const bytes = valueOf(bytesOf(copy));
     return bytes && comparedText(withLf(Buffer.from(bytes).toString("latin1")));
   };
-  const names = new Set([...file.bundled ?? [], ...other.bundled ?? []]);
-  // Only Codex reads this one.
-  names.delete("agents/openai.yaml");
-  return [...names].find((name) => contentOf(file, name) !== contentOf(other, name));
+  // Only Codex reads `openai.yaml`.
+  return pairedFiles(file, other).find(([name, [a, b]]) =>
+    name !== "agents/openai.yaml" && contentOf(a) !== contentOf(b)
+  )?.[0];
 }
 
 /** Each copy rightly names its own agent and that one's files, and calls a skill with its own sign. */

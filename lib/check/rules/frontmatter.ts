@@ -8,35 +8,22 @@ import { quote } from "../../util/text.ts";
 import { isFields } from "../../util/values.ts";
 import type { Document, Rule, RuleFault, TextEdit } from "../document.ts";
 
-const repairedYaml: Rule = {
-  code: "repaired-yaml",
-  why: "An agent with a strict parser drops the whole file, or all of its frontmatter.",
-  reads: ["skill", "template", "subagent"],
-  find: (document) => valuesToQuote(document, "repaired-yaml"),
-};
-
-const truncatedByComment: Rule = {
-  code: "truncated-by-comment",
-  why: "The model never sees the rest of the description.",
-  reads: ["skill", "template", "subagent"],
-  find: (document) => valuesToQuote(document, "truncated-by-comment"),
-};
+/** The rule for a liberty that loading took with a value, which quotes would mend. */
+function needsQuotes(code: Code, why: string): Rule {
+  return { code, why, reads: ["skill", "template", "subagent"], find: (document) => valuesToQuote(document, code) };
+}
 
 function* valuesToQuote(document: Document, code: Code): Generator<RuleFault> {
   const { findings, block, written } = document.frontmatter;
   const found = findings.filter((finding) => finding.code === code);
   if (found.length === 0) return;
-  const entries = topLevelEntries(block.yaml);
+  const [entries, yamlLines] = [topLevelEntries(block.yaml), block.yaml.split("\n")];
   for (const [index, { key, lineIndex, inline }] of entries.entries()) {
     const finding = found.find(({ line }) => line === block.openLine + lineIndex + 1);
     if (!finding) continue;
     const at = document.valueSpan(key);
-    const end = entries[index + 1] ? document.keySpan(entries[index + 1].key).offset : undefined;
-    const start = document.keySpan(key).offset;
-    const whole = end === undefined
-      ? block.yaml.split("\n").slice(lineIndex).join("\n")
-      : document.text.slice(start, end);
-    const source = whole.slice(at.offset - start).trimEnd();
+    const lines = yamlLines.slice(lineIndex, entries[index + 1]?.lineIndex);
+    const source = lines.join("\n").slice(at.offset - document.keySpan(key).offset).trimEnd();
     const joined = source.split("\n").map((line) => line.trim()).join(" ");
     // `# note` may well be a comment, while `#42` is part of the text.
     const isMeant = code === "repaired-yaml"
@@ -165,4 +152,9 @@ function isNear(typed: string, known: string): boolean {
   return isSwap || edits <= (wanted.length < 6 ? 0 : wanted.length < 11 ? 1 : 2);
 }
 
-export const FRONTMATTER_RULES: Rule[] = [repairedYaml, truncatedByComment, invalidField, misspeltKey];
+export const FRONTMATTER_RULES: Rule[] = [
+  needsQuotes("repaired-yaml", "An agent with a strict parser drops the whole file, or all of its frontmatter."),
+  needsQuotes("truncated-by-comment", "The model never sees the rest of the description."),
+  invalidField,
+  misspeltKey,
+];

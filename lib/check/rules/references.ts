@@ -91,13 +91,11 @@ function leadOf({ text }: Document, offset: number): string {
 }
 
 function leadsNowhere(destination: string, file: CheckedFile, project: Project): boolean {
-  const { rest: path, folders } = withoutPlaceholder(destination, file, project) ?? { rest: destination };
+  const [placeholder = /^/, foldersFor] = PLACEHOLDERS.find(([pattern]) => pattern.test(destination)) ?? [];
+  const path = destination.replace(placeholder, "");
   if (path === "" || NOT_RELATIVE.test(path) || EXAMPLE_LINK.test(path) || /^[A-Z/]+$/.test(path)) return false;
-  return isAbsent(
-    [unescape(path), path, path.replace(/:\d+$/, "")],
-    folders ?? startsOf(path, file, project),
-    project,
-  );
+  const folders = foldersFor?.(file, project) ?? startsOf(path, file, project);
+  return isAbsent([unescape(path), path, path.replace(/:\d+$/, "")], folders, project);
 }
 
 /** Where a model would look for a relative path. It works in the project, and is told a skill's folder. */
@@ -115,15 +113,6 @@ function isAbsent(spellings: string[], folders: string[], project: Project): boo
   const isBeside = dirname(path) === dirname(project.root) && project.fs.exists(join(project.root, ".git")) &&
     !HAS_ENDING.test(path);
   return !isBeside && !project.isIgnored(path);
-}
-
-function withoutPlaceholder(
-  path: string,
-  file: CheckedFile,
-  project: Project,
-): { rest: string; folders: string[] } | undefined {
-  const [placeholder, foldersFor] = PLACEHOLDERS.find(([pattern]) => pattern.test(path)) ?? [];
-  return placeholder && { rest: path.replace(placeholder, ""), folders: foldersFor!(file, project) };
 }
 
 /** None for a file that is made to be installed in other projects. */
@@ -166,7 +155,7 @@ export const missingFile: Rule = {
     // A skill about skills is full of the files that others might have.
     if (!isSkillPath(file.path) || !text.includes("`") || /skill/i.test(file.name)) return;
     const seen = new Set<string>();
-    const ownFolders = new Set(file.bundled?.map((name) => name.split("/")[0]).filter((name) => name !== "assets"));
+    const ownFolders = new Set(file.bundled?.map(({ name }) => name.split("/")[0]).filter((name) => name !== "assets"));
     for (const { kind, text: code, offset, length } of outsideExamples(document)) {
       // The words of a link are judged by its destination.
       if (kind !== "code" || text.startsWith("`](", offset + length)) continue;
@@ -178,7 +167,7 @@ export const missingFile: Rule = {
         const lead = leadOf(document, offset + index);
         const isSentTo = placeholder || SENT_TO.test(lead) || (path.endsWith(".md") && IN_INDEX.test(lead));
         if (!isSentTo || EXAMPLE_NAME.test(path) || NOT_MEANT.test(lead)) continue;
-        const folders = withoutPlaceholder(written, file, project)?.folders ??
+        const folders = PLACEHOLDERS.find(([pattern]) => pattern.test(written))?.[1](file, project) ??
           [...new Set(foldersOf(project.fs, file).flatMap((folder) => withinRepository(project.fs, folder)))];
         if (!isAbsent([path], folders, project)) continue;
         if (!placeholder && project.hasAnywhere(path)) continue;

@@ -57,7 +57,9 @@ export function agentGrid(screen: Screen, { agents, items, tokens }: Omit<AgentT
     return `${start}${" ".repeat(Math.max(0, width - widthOf(start)))} ${cells.join(" ")}`.trimEnd();
   };
   const row = (item: AgentItem): string[] => {
-    const [first, ...rest] = folded(labels.get(item)!, width)
+    const label = labels.get(item)!;
+    // Names often differ only at the end, so a long one takes more lines and is never cut.
+    const [first, ...rest] = (widthOf(label) + 2 <= width ? [label] : linesOf(label, width - 4))
       .map((text) => screen.paint(item.agents.length > 0 ? "cyan" : "red", text));
     return [line(`  ${first}`, (agent) => markOf(item, agent)), ...rest.map((text) => `    ${text}`)];
   };
@@ -76,11 +78,8 @@ export function agentGrid(screen: Screen, { agents, items, tokens }: Omit<AgentT
     line(heading(screen, "Tokens, about"), (agent) => ["bold", agent]),
     line("  in every prompt", (agent) => ["bold", rounded(tokens[agent] ?? 0)]),
   ];
-  return blocks(
-    ...sections,
-    costs,
-    LEGEND.flatMap((text) => wrap(screen, text)).map((text) => screen.paint("dim", text)),
-  );
+  const legend = LEGEND.flatMap((text) => wrap(screen, text)).map((text) => screen.paint("dim", text));
+  return blocks(...sections, costs, legend);
 }
 
 /** At most four characters, up to a million. */
@@ -99,12 +98,6 @@ function labelOf(screen: Screen, { kind, name, path }: AgentItem, neighbours: (A
   const label = safeLine(kind === "template" ? `/${name}` : name);
   if (!neighbours.some((other) => other?.kind === kind && other.name === name)) return label;
   return `${label} (${screen.prose(/^.*[\\/]\.[^\\/]+(?=[\\/])/.exec(path)?.[0] ?? dirname(path))})`;
-}
-
-/** Names often differ only at the end, so a long one takes more lines and is never cut. */
-function folded(label: string, width: number): string[] {
-  if (widthOf(label) + 2 <= width) return [label];
-  return linesOf(label, width - 4);
 }
 
 function markOf({ agents, onDemand }: AgentItem, agent: AgentName): [Style, string] {

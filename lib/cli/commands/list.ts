@@ -1,6 +1,5 @@
 import type { Costs, Tokens } from "../../explain/costs.ts";
-import { unreadAgentsNote } from "../../explain/other_agents.ts";
-import { unloadedSkillsNote } from "../../explain/unloaded.ts";
+import { unloadedSkillsNote, unreadAgentsNote } from "../../explain/unloaded.ts";
 import type { Catalog } from "../../load/catalog.ts";
 import { ofKind } from "../../load/entry.ts";
 import type { Skill } from "../../parse/skill.ts";

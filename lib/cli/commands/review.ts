@@ -30,6 +30,7 @@ function asText(screen: Screen, { abilities, changes = [], tokens }: ReviewFacts
     const which = files.length > 0 ? `: ${files.join(", ")}` : "";
     return [change, kind, `${name} (${whoLoads(agents, Object.keys(tokens ?? {}))})${which}`];
   });
+  const costs = costRows(tokens).map(([agent, before, after, by]) => [agent, `${before} → ${after}`, by]);
   const byOwner = Array.from(groupBy(abilities, ({ owner }) => owner), ([owner, own]) => {
     const rows = own.map(({ kind, detail, path, line }) => {
       const place = path === owner ? `line ${line}` : `${withSlashes(relative(dirname(owner), path))}:${line}`;
@@ -40,10 +41,7 @@ function asText(screen: Screen, { abilities, changes = [], tokens }: ReviewFacts
   });
   return [
     section(heading(screen, "Changes"), changed),
-    section(
-      heading(screen, "Tokens in every prompt"),
-      costRows(tokens).map(([agent, a, b, by]) => [agent, `${a} → ${b}`, by]),
-    ),
+    section(heading(screen, "Tokens in every prompt"), costs),
     tokens && abilities.length > 0 ? [heading(screen, "New abilities")] : [],
     ...byOwner,
   ];
@@ -77,11 +75,10 @@ function asMarkdown({ abilities, changes = [], tokens }: ReviewFacts, gaps: Diag
 }
 
 function costRows(tokens: Review["tokens"] = {}): string[][] {
-  return Object.entries(tokens).filter(([, { before, after }]) => before !== after).map(
-    ([agent, { before, after }]) => {
-      return [agent, grouped(before), grouped(after), (after > before ? "+" : "-") + grouped(Math.abs(after - before))];
-    },
-  );
+  return Object.entries(tokens).flatMap(([agent, { before, after }]) => {
+    const difference = (after > before ? "+" : "-") + grouped(Math.abs(after - before));
+    return before === after ? [] : [[agent, grouped(before), grouped(after), difference]];
+  });
 }
 
 function totals({ reviewed, abilities: { length }, changes }: ReviewFacts): string {

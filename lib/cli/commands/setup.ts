@@ -1,7 +1,7 @@
 /** `sources`, `pack` and `trust`: where a load looks, which pack it takes, and what the project may supply. */
 
 import { readPackExtras } from "../../agents/pi/pack.ts";
-import { unreadAgents, unreadAgentsNote } from "../../explain/other_agents.ts";
+import { unreadAgents, unreadAgentsNote } from "../../explain/unloaded.ts";
 import { DISK } from "../../fs/file_system.ts";
 import type { Catalog } from "../../load/catalog.ts";
 import { type Fate, type InstructionFile, isItem, ofKind } from "../../load/entry.ts";
@@ -27,8 +27,7 @@ export function runSources(invocation: Invocation): Outcome {
   const catalog = openCatalog(invocation);
   const { sources, trust, agents } = catalog.store.layout;
   const choice = agents.get("pi")?.choice?.reason;
-  const otherAgents = unreadAgents(catalog);
-  const note = unreadAgentsNote(catalog, otherAgents);
+  const note = unreadAgentsNote(catalog);
   const kinds = SOURCE_KINDS.filter((kind) =>
     kind === "skills" || kind === "templates" || sources.some((source) => source.kind === kind)
   );
@@ -46,7 +45,7 @@ export function runSources(invocation: Invocation): Outcome {
       contextFiles: catalog.contextFiles.map(({ path }) => path),
       trusted: trust.decision.level !== "untrusted",
       choice: choice ?? null,
-      otherAgents,
+      otherAgents: unreadAgents(catalog),
     }),
     text: (screen) =>
       blocks(

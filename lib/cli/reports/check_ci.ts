@@ -122,14 +122,8 @@ function repositoryRoot(host: Host): string {
   return isWithin(workspace, cwd) ? workspace : cwd;
 }
 
-interface RepositoryPath {
-  real: string;
-  /** The same from the root, if it is below it. */
-  inRoot?: string;
-}
-
-/** A service shows nothing for a file behind a link, so paths are real ones. */
-function placeFinder(root: string): (finding: Diagnostic) => RepositoryPath {
+/** A service shows nothing for a file behind a link, so paths are real ones, and from the root if they are below it. */
+function placeFinder(root: string): (finding: Diagnostic) => { real: string; inRoot?: string } {
   const realOf = memoized((path) => DISK.canonical(path));
   return ({ path, code }) => {
     const asLink = join(realOf(dirname(path)), basename(path));
