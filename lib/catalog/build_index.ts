@@ -1,9 +1,9 @@
-import { canUseRecords, writeRecords } from "../fs/records.ts";
+import { RECORDS_START } from "../fs/records.ts";
 import { type IndexSummary, writeIndex } from "../index/write.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import { checkParameter } from "../options/check.ts";
 import { callback, TEXT } from "../options/values.ts";
-import { type Diagnostic, diagnostic, SkillrootError } from "../util/diagnostic.ts";
+import type { Diagnostic } from "../util/diagnostic.ts";
 import { configOf } from "./load_catalog.ts";
 import { type OutputKind, writeOutput } from "./output.ts";
 
@@ -17,18 +17,17 @@ export interface BuiltIndex {
   diagnostics: Diagnostic[];
 }
 
-/** Every release's index starts so. Any other SQLite file is somebody's database. */
-const INDEX_START = /^SQLite format 3\0[^]*CREATE TABLE records \(key TEXT PRIMARY KEY, next TEXT, sum INTEGER, value/;
+/** Earlier releases wrote SQLite files with this table. Any other SQLite file is somebody's database. */
+const OLD_START = /^SQLite format 3\0[^]*CREATE TABLE records \(key TEXT PRIMARY KEY, next TEXT, sum INTEGER, value/;
 const INDEX: OutputKind = {
   noun: "index",
   bytesToTell: 4096,
-  isOwn: (start) => INDEX_START.test(start.toString("latin1")),
+  isOwn: (start) => start.indexOf(RECORDS_START) === 0 || OLD_START.test(start.toString("latin1")),
 };
 
 /**
  * Writes the skills that `options` select to one file, for the option `index` of `loadCatalog`. It replaces only an
- * index, and whenever it is stopped the old file or the new one is there. It needs `node:sqlite`, which Node has from
- * 22.13.
+ * index, and whenever it is stopped the old file or the new one is there.
  *
  * `onProgress` is called as each skill is read.
  */
@@ -42,14 +41,9 @@ export function buildIndex(
   const given = configOf(options);
   const without = ["templates", "subagents", "system", "append", "context"] as const;
   const config = { ...given, options: { ...given.options, without } };
-  if (!canUseRecords()) {
-    const cause = "Cannot write the index: this runtime has no node:sqlite.";
-    const hint = "Use Node 22.13 or later, or the binary.";
-    throw new SkillrootError(2, diagnostic("cannot-write", config.host.cwd, cause, hint));
-  }
   let summary!: IndexSummary;
   const path = writeOutput(config, file, INDEX, (draft) => {
-    summary = writeRecords(draft, (writer) => writeIndex(writer, config, onProgress));
+    summary = writeIndex(draft, config, onProgress);
   });
   return { path, ...summary };
 }

@@ -7,7 +7,7 @@ import { IndexFile } from "../index/read.ts";
 import { type Catalog, Store, storeOf } from "../load/catalog.ts";
 import { type CatalogOptions, type Config, createConfig, wants } from "../load/config.ts";
 import { isItem, lookupKeys, ofKind, withoutPrefix } from "../load/entry.ts";
-import { applyFilters, nameHolders, withFamilies } from "../load/filter.ts";
+import { applyFilters, filterableOf, nameHolders, withFamilies } from "../load/filter.ts";
 import { load, type LoadRequest } from "../load/load.ts";
 import { type Filterable, SkillFilter } from "../match/skill_filter.ts";
 import { checkOptions } from "../options/check.ts";
@@ -58,7 +58,8 @@ export function chooseSkills(catalog: Catalog, options: Pick<CatalogOptions, "in
   const asFilterable = (skill: Skill): Filterable => ({ name: skill.name, tags: allTagsOf(skill) });
   const gone = new Set(ofKind(entries, "skill").filter(({ isFiltered }) => isFiltered).map(({ path }) => path));
   const kept = catalog.skills.filter((skill) => !gone.has(skill.path) && !filter.refusal(asFilterable(skill)));
-  const known = [...nameHolders(ofKind(before, "skill")).values(), ...catalog.skills.map(asFilterable)];
+  const known = Array.from(nameHolders(ofKind(before, "skill")).values(), filterableOf)
+    .concat(catalog.skills.map(asFilterable));
   return {
     ...catalog,
     skills: withFamilies(kept, catalog.skills),
@@ -118,7 +119,7 @@ export class Loader {
     // The prompt may have escaped what was typed, which only the whole catalog can match.
     if (missed.some((typed) => typed.includes("&"))) return this.load();
     const known = [
-      ...this.index?.read(() => this.index!.names()) ?? [],
+      ...this.index?.read(() => this.index!.namesWith([""]).map(([, name]) => name)) ?? [],
       ...catalog.store.entries.map(({ name }) => name),
     ];
     const near = missed.flatMap((typed) => [withoutPrefix(typed), ...nearestNames(typed, known).slice(0, MOST_NEAR)]);

@@ -78,7 +78,7 @@ export function writeLock(catalog: Catalog, file: string): MadeLock & { path: st
     const isTheLock = (path: string): boolean =>
       basename(path).startsWith(basename(realFile)) && [draft, realFile].includes(DISK.canonical(path));
     made = lockOf(catalog, isTheLock);
-    writeDraft(draft, `${prettyJson(made.lock)}\n`);
+    writeDraft(draft, `${prettyJson(made.lock, true)}\n`);
   });
   return { ...made, path };
 }

@@ -2,11 +2,11 @@
 
 import { resolve } from "node:path";
 import { statsAt } from "../fs/dependencies.ts";
-import { INDEX_KEYS, severityOfMany, skillFaults } from "../index/format.ts";
-import type { IndexFile } from "../index/read.ts";
+import { chooseEntries } from "../index/choose.ts";
+import { type IndexHeader, severityOfMany, skillFaults } from "../index/format.ts";
 import { readTerms } from "../index/terms.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
-import { ofKind, type SkillEntry } from "../load/entry.ts";
+import { type ItemEntry, ofKind, type SkillEntry } from "../load/entry.ts";
 import { onlyNamed } from "../load/load.ts";
 import { offeredCommands } from "../load/lookup.ts";
 import { checkParameter } from "../options/check.ts";
@@ -73,7 +73,7 @@ export function rankSkills(
     resultsOf(query, limit, { ...indexed, documentAt: (at) => skills[at], bodyAt: (at) => bodies.bodyOf(skills[at]) });
   const { search } = store;
   const capacity = Math.max(skills.length, store.entries.length);
-  return search.stored?.((index, numberOf) => rank({ index, numbers: skills.map(numberOf) })) ??
+  return search.stored?.((index, numberOf) => rank({ index, numbers: Int32Array.from(skills, numberOf) })) ??
     rank((search.cache ??= new TermCache()).update(skills, bodies, capacity));
 }
 
@@ -83,7 +83,7 @@ export function loadAndSearch(
   query: string,
   limit: number = DEFAULT_LIMIT,
 ): { catalog: Catalog; results: SearchResult[] } {
-  const found = loader.index?.read(() => searchIndex(loader, loader.index!, query, limit));
+  const found = loader.index?.read((header) => searchIndex(loader, header, query, limit));
   if (found) return found;
   const catalog = loader.load();
   const results = searchSkills(catalog, query, limit);
@@ -101,35 +101,33 @@ export function loadAndSearch(
 /** `undefined` if the index cannot answer alone. */
 function searchIndex(
   loader: Loader,
-  index: IndexFile,
+  { terms, drifted, manyFaults }: IndexHeader,
   query: string,
   limit: number,
 ): ReturnType<typeof loadAndSearch> | undefined {
+  const [index, { lock }] = [loader.index!, loader.config];
   const outline = loader.load({ names: [] });
   const { layout, filters, entries } = outline.store;
-  const { records, manyFaults } = index;
+  const resolution = index.resolutionFor(layout);
   // An agent's command and a skill of one name settle each other's fate.
-  const hasRival = ofKind(entries, "template").some(({ name, source }) =>
-    source.dialect && records.bytes(INDEX_KEYS.name(name))
-  );
-  if (hasRival || !index.hasSameResolution(layout)) return undefined;
-  const { numbers: chosen, holders } = index.chosenBy(filters) ?? {};
-  // Skills that the lock lacks must not sway the ranking.
-  if (!chosen || chosen.length > (loader.config.lock?.skillCount ?? Infinity)) return undefined;
+  const isRival = ({ name, source }: ItemEntry): boolean => !!source.dialect && index.numbersFor(name).length > 0;
+  if (!resolution || ofKind(entries, "template").some(isRival)) return undefined;
+  const { numbers: chosen, samples } = chooseEntries(index, resolution, filters);
+  // Skills that the lock refuses must not sway the ranking.
+  if (lock && (drifted.length > 0 || chosen.length > (lock.skillCount ?? Infinity))) return undefined;
 
   const commands = offeredCommands(outline);
-  const numbers = new Int32Array(chosen.length + commands.length).fill(NOT_INDEXED);
+  const numbers = commands.length === 0 ? chosen : new Int32Array(chosen.length + commands.length).fill(NOT_INDEXED);
   numbers.set(chosen);
-  const documents = records.integers(INDEX_KEYS.documents)!;
   const known = new Map<number, Skill>(commands.map((command, at) => [chosen.length + at, command]));
   const documentAt = (at: number): Skill =>
-    known.get(at) ?? known.set(at, (index.entryAt(documents[numbers[at]]).entry as SkillEntry).value!).get(at)!;
+    known.get(at) ?? known.set(at, (index.entryAt(numbers[at]).entry as SkillEntry).value!).get(at)!;
   const bodies = bodiesIn(outline.store);
   const bodyAt = (at: number): Uint8Array => bodies.bodyOf(documentAt(at));
-  const results = resultsOf(query, limit, { index: readTerms(records), numbers, documentAt, bodyAt });
+  const results = resultsOf(query, limit, { index: readTerms(index.records, terms), numbers, documentAt, bodyAt });
 
   const names = namesIn(results);
-  const catalog = loader.load({ names, reportsAll: !manyFaults, holders });
+  const catalog = loader.load({ names, reportsAll: !manyFaults, samples });
   const served = new Map(offeredIn(catalog).map((skill) => [skill.name, skill]));
   const isAsRanked = ({ name, path, description }: SearchResult): boolean =>
     served.get(name)!.path === path && withoutHiddenText(served.get(name)!.description) === description;

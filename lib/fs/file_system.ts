@@ -6,6 +6,7 @@ import {
   constants,
   type Dirent,
   existsSync,
+  fstatSync,
   lstatSync,
   openSync,
   readdirSync,
@@ -33,6 +34,12 @@ export interface ResolvedPath {
   realPath: string;
 }
 
+export interface OpenFile {
+  size: number;
+  /** The next read overwrites the bytes. A part that cannot be read comes back short. */
+  read(offset: number, length: number): Buffer;
+}
+
 /** Gives a result, or `undefined` to ask for more. It must not keep `bytes`, which the next read overwrites. */
 export type ParseStart<T> = (bytes: Buffer, isWholeFile: boolean) => T | undefined;
 
@@ -48,6 +55,9 @@ const FIRST_BUFFER = Buffer.allocUnsafe(1024);
 const BUFFER_GROWTH = 16;
 
 export class FileSystem {
+  /** Within `trustingFolders`, those that have been found to be no links. */
+  #plainFolders?: Set<string>;
+
   /** `onAccess` is called before each system call, so that a change between the two shows later as a change. */
   constructor(readonly onAccess?: (path: string, access: Access) => void) {}
 
@@ -117,11 +127,23 @@ export class FileSystem {
     return valueOf(this.list(folder))?.map(({ name }) => name) ?? [];
   }
 
+  /** A load resolves the same folders many times, and like a walk it may take them to stay. A later read may not. */
+  trustingFolders<T>(work: () => T): T {
+    const outer = this.#plainFolders;
+    this.#plainFolders ??= new Set();
+    try {
+      return work();
+    } finally {
+      this.#plainFolders = outer;
+    }
+  }
+
   /** `onLink` is told where each link on the way really lies. */
   realPath(path: string, onLink?: (link: string) => void): string | Failure {
     try {
       // On Linux, Bun's `realpath` reads /proc, which a bare root folder does not have.
-      return onLink || process.platform === "linux" ? followLinks(path, onLink) : exact(realpathSync.native(path));
+      const isByHand = onLink || process.platform === "linux";
+      return isByHand ? followLinks(path, this.#plainFolders, onLink) : exact(realpathSync.native(path));
     } catch (error) {
       return unreadable(path, error);
     }
@@ -140,42 +162,54 @@ export class FileSystem {
   }
 
   /** Reads no more than `parse` needs. It judges nothing: a file that was found is read through a `Reader`. */
-  read<T>(
-    file: ResolvedPath,
-    parse: ParseStart<T>,
-    limit: number,
-    flags: number = constants.O_NOFOLLOW,
-    buffer?: Buffer,
-  ): T | Failure {
-    this.onAccess?.(file.path, "content");
-    let fd: number;
-    try {
-      fd = openSync(file.realPath, constants.O_RDONLY | constants.O_NONBLOCK | flags);
-    } catch (error) {
-      return unreadable(file.path, error);
-    }
-    try {
-      return readUntilParsed(fd, file.path, parse, limit, buffer);
-    } finally {
-      closeSync(fd);
-    }
+  read<T>(file: ResolvedPath, parse: ParseStart<T>, limit: number): T | Failure {
+    return this.#opened(file, constants.O_NOFOLLOW, (fd) => readUntilParsed(fd, file.path, parse, limit, FIRST_BUFFER));
+  }
+
+  /** For a large file that the caller names, and of which little is needed. */
+  withOpenFile<T>(path: string, work: (file: OpenFile) => T): T | Failure {
+    if (!this.isFile(path)) return notRegular(path);
+    return this.#opened({ path, realPath: path }, 0, (fd) => {
+      const { size } = fstatSync(fd);
+      let buffer = Buffer.alloc(0);
+      const read = (offset: number, wanted: number): Buffer => {
+        const length = Math.min(wanted, size - offset);
+        // Fresh memory costs several times as much as the read that fills it.
+        if (length > buffer.length) buffer = Buffer.allocUnsafe(2 * length);
+        try {
+          return buffer.subarray(0, offset < 0 ? 0 : readSync(fd, buffer, 0, length, offset));
+        } catch {
+          return Buffer.alloc(0);
+        }
+      };
+      return work({ size, read });
+    });
   }
 
   /** A file that the caller hands over by name. It may be a pipe, as a shell's `<(command)` is. */
   namedText(path: string, limit: number = MAX_FILE_BYTES): string | Failure {
-    const bytes = this.namedBytes(path, limit);
-    return bytes instanceof Failure ? bytes : decodeText(bytes, path);
-  }
-
-  namedBytes(path: string, limit: number): Buffer | Failure {
     const stats = this.stat(path) ?? failure("missing-path", path, "There is no such file.", "Check the path.");
     if (stats instanceof Failure) return stats;
     if (!stats.isFile() && !stats.isFIFO()) return notRegular(path);
-    // With a buffer of its own, a large file is never copied.
-    const buffer = Buffer.allocUnsafe(Math.min(stats.size, limit) + 1);
-    const bytes = this.read({ path, realPath: path }, (read, isWhole) => isWhole ? read : undefined, limit, 0, buffer);
-    if (bytes instanceof Failure || bytes.length > 0 || stats.isFile()) return bytes;
+    if (stats.size > limit) return fileTooLarge(path, limit);
+    const text = this.#opened({ path, realPath: path }, 0, (fd) => readText(fd, path, limit, stats.size));
+    if (text !== "" || stats.isFile()) return text;
     return failure("unreadable", path, "The pipe gave no text.", "Start its writer first, or use a regular file.");
+  }
+
+  #opened<T>({ path, realPath }: ResolvedPath, flags: number, work: (fd: number) => T): T | Failure {
+    this.onAccess?.(path, "content");
+    let fd: number;
+    try {
+      fd = openSync(realPath, constants.O_RDONLY | constants.O_NONBLOCK | flags);
+    } catch (error) {
+      return unreadable(path, error);
+    }
+    try {
+      return work(fd);
+    } finally {
+      closeSync(fd);
+    }
   }
 }
 
@@ -183,8 +217,7 @@ export class FileSystem {
 export const DISK: FileSystem = new FileSystem();
 
 export function readStdin(label: string): string | Failure {
-  const bytes = readUntilParsed(0, label, wholeFile, MAX_FILE_BYTES);
-  return bytes instanceof Failure ? bytes : decodeText(bytes, label);
+  return readText(0, label, MAX_FILE_BYTES);
 }
 
 export function notRegular(path: string): Failure {
@@ -199,12 +232,17 @@ export function fileTooLarge(path: string, limit: number): Failure {
   return failure("too-large", path, `The file is larger than the limit of ${limit / 2 ** 20} MiB.`, "Make it smaller.");
 }
 
+function readText(fd: number, path: string, limit: number, size: number = 0): string | Failure {
+  const parse: ParseStart<string | Failure> = (bytes, isWhole) => isWhole ? decodeText(bytes, path) : undefined;
+  return readUntilParsed(fd, path, parse, limit, Buffer.allocUnsafe(size + 1));
+}
+
 function readUntilParsed<T>(
   fd: number,
   path: string,
   parse: ParseStart<T>,
   limit: number,
-  buffer: Buffer = FIRST_BUFFER,
+  buffer: Buffer,
 ): T | Failure {
   let length = 0;
   while (length <= limit) {
@@ -223,7 +261,7 @@ function readUntilParsed<T>(
 }
 
 /** An absolute path with every link resolved. It throws as `realpath` does. */
-function followLinks(path: string, onLink?: (link: string) => void): string {
+function followLinks(path: string, plainFolders?: Set<string>, onLink?: (link: string) => void): string {
   const remaining: string[] = [];
   let real = "";
   const continueAt = (target: string): void => {
@@ -237,7 +275,9 @@ function followLinks(path: string, onLink?: (link: string) => void): string {
     if (name === "..") real = dirname(real);
     if (name === ".." || name === "." || name === "") continue;
     const next = child(real, name);
-    if (!lstatSync(next).isSymbolicLink()) {
+    const stats = plainFolders?.has(next) ? undefined : lstatSync(next);
+    if (stats?.isDirectory()) plainFolders?.add(next);
+    if (!stats?.isSymbolicLink()) {
       real = next;
       continue;
     }

@@ -1,177 +1,177 @@
 /**
- * A SQLite file of keys and values, written once and then only read.
+ * A file of values that is written once, from start to end, and then read a few values at a time.
  *
- * SQLite notices a broken page, but not a changed byte within one. So each key has a checksum, which covers its value
- * and the key that comes next. A reader can trust an absence as it trusts a value, and never reads the whole file.
+ * A value is found by its extent, which has its place and its checksum. Values hold the extents of others, and the file
+ * ends with that of the root. So all that is read is checked, even the absence of a key, and the rest is never touched.
+ * SQLite would check nothing, and its reads and start would take longer than the rest of a search.
  */
 
 import { Buffer } from "node:buffer";
-import { appendFileSync } from "node:fs";
-import process from "node:process";
-import type { DatabaseSync, StatementSync } from "node:sqlite";
+import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
 import { Failure } from "../util/diagnostic.ts";
-import { errorCode, systemError } from "../util/system_error.ts";
-import { DISK, type FileSystem } from "./file_system.ts";
+import { groupBy } from "../util/values.ts";
+import { DISK, type FileSystem, type OpenFile } from "./file_system.ts";
 
-/** Stored keys are ASCII, which SQLite and JavaScript sort alike. These two lie before and after them all. */
-const [FIRST_KEY, LAST_KEY] = ["", "\x7f"];
+export const RECORDS_START = "skillroot index\n";
+/** An extent as a row of a list: six bytes of offset, four of length and four of checksum. */
+const ROW_BYTES = 14;
+const BYTES_A_WRITE = 2 ** 20;
+const KEYS_A_BUCKET = 16;
 
-const SCHEMA = `
-  CREATE TABLE records (key TEXT PRIMARY KEY, next TEXT, sum INTEGER, value INTEGER, value_sum INTEGER) WITHOUT ROWID;
-  CREATE TABLE blobs (id INTEGER PRIMARY KEY, bytes BLOB)`;
-const LOOKUP = `
-  SELECT key, next, sum, value_sum, (SELECT bytes FROM blobs WHERE id = value AND key = :key) AS bytes
-  FROM records WHERE key <= :key ORDER BY key DESC LIMIT 1`;
-const SQLITE_FULL = 13;
+export type Extent = [offset: number, length: number, sum: number];
+
+/** Extents in rows of one size, so that any one can be read alone. A map is a list of buckets, by the key's checksum. */
+export interface StoredList {
+  offset: number;
+  length: number;
+}
 
 /** Its message ends a sentence that starts "The index". */
 export class UnusableRecords extends Error {}
 
-/** Each value goes to the file at once, so only the keys stay in memory. They may come in any order. */
-export interface RecordsWriter {
-  /** Bytes are stored as they are, and anything else as JSON. */
-  put(key: string, value: unknown): void;
-  putIntegers(key: string, integers: ArrayLike<number>): void;
-  /** Gives back JSON that was put, and frees its room in the file for later values. */
-  take<T>(key: string): T | undefined;
+/** Fletcher's, over 32-bit words. `node:zlib` has CRC-32, but loading that takes a third of a start. */
+export function checksum(data: Uint8Array | string): number {
+  const bytes = typeof data === "string" ? Buffer.from(data) : data;
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  let [sum, sumOfSums, at] = [1, 0, 0];
+  for (const end = words.byteLength - 3; at < end; at += 4) {
+    sumOfSums = sumOfSums + (sum = sum + words.getInt32(at, true) | 0) | 0;
+  }
+  for (; at < bytes.length; at++) sumOfSums = sumOfSums + (sum = sum + bytes[at] | 0) | 0;
+  return mixed(mixed(sum) + sumOfSums);
 }
 
-export function canUseRecords(): boolean {
-  return process.getBuiltinModule("node:sqlite") !== undefined;
-}
-
-export function checksum(data: Uint8Array | string, seed: number = 0): number {
-  return data.length === 0 ? seed : process.getBuiltinModule("node:zlib").crc32(data, seed);
+function mixed(value: number): number {
+  const product = Math.imul(value ^ value >>> 15, 0x9e3779b1);
+  return (product ^ product >>> 16) >>> 0;
 }
 
 /**
- * Writes and flushes the records that `fill` puts, at a `path` that is absent or empty. The same calls give the same
- * bytes. If it fails it throws the system's error, such as ENOSPC, and the caller removes what was written.
+ * Writes what `fill` puts, and then what it returns as the root. It throws the system's error, such as ENOSPC.
+ * What is put in `scratch` is in a file of its own, which is gone however the process ends.
  */
-export function writeRecords<T>(path: string, fill: (writer: RecordsWriter) => T): T {
-  // SQLite would say only that it cannot open the file.
-  appendFileSync(path, "");
-  let database: DatabaseSync | undefined;
+export function writeRecords(path: string, fill: (writer: RecordWriter, scratch: RecordWriter) => unknown): void {
+  const files = [openSync(path, "w+")];
   try {
-    database = openDatabase(path, false);
-    return fillDatabase(database, fill);
-  } catch (error) {
-    if (errorCode(error) !== "ERR_SQLITE_ERROR") throw error;
-    if ((error as { errcode?: number }).errcode === SQLITE_FULL) throw systemError("ENOSPC");
-    // SQLite hides any other cause, such as a quota. One more write brings it out.
-    appendFileSync(path, Buffer.alloc(1 << 22));
-    throw systemError("EIO");
+    files.push(openSync(`${path}.scratch`, "wx+", 0o600));
+    rmSync(`${path}.scratch`);
+    const [writer, scratch] = files.map((fd) => new RecordWriter(fd));
+    writer.put(Buffer.from(RECORDS_START));
+    writer.putList([writer.put(fill(writer, scratch))]);
+    writer.flush();
   } finally {
-    database?.close();
+    files.forEach((fd) => closeSync(fd));
   }
 }
 
-function fillDatabase<T>(database: DatabaseSync, fill: (writer: RecordsWriter) => T): T {
-  // The file is thrown away if anything fails, so it needs no journal.
-  database.exec(`PRAGMA journal_mode = OFF; BEGIN; ${SCHEMA}`);
-  const insertBlob = database.prepare("INSERT INTO blobs VALUES (?, ?)");
-  const ids = new Map<string, number>();
-  const sums: number[] = [];
-  const put = (key: string, value: unknown): void => {
+export class RecordWriter {
+  #size = 0;
+  /** What has been put, and is not yet in the file. */
+  readonly #buffer = Buffer.allocUnsafe(BYTES_A_WRITE);
+  #buffered = 0;
+
+  constructor(readonly fd: number) {}
+
+  /** Bytes are stored as they are, and anything else as JSON. */
+  put(value: unknown): Extent {
     const bytes = value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value));
-    ids.set(encodedKey(key), sums.length);
-    insertBlob.run(sums.length, bytes);
-    sums.push(checksum(bytes));
-  };
-  const deleteBlob = database.prepare("DELETE FROM blobs WHERE id = ? RETURNING CAST(bytes AS TEXT) AS json");
-  const take = <Value>(key: string): Value | undefined => {
-    const id = ids.get(encodedKey(key));
-    return ids.delete(encodedKey(key)) ? JSON.parse(String(deleteBlob.all(id!)[0].json)) : undefined;
-  };
-  put(FIRST_KEY, null);
-  const result = fill({ put, take, putIntegers: (key, integers) => put(key, bytesOfIntegers(integers)) });
-
-  // The edition tells this file from any other that later takes its place.
-  const edition = checksum(bytesOfIntegers(sums)) | 0;
-  const insertKey = database.prepare("INSERT INTO records VALUES (?, ?, ?, ?, ?)");
-  const keys = [...ids.keys()].sort();
-  for (const [index, key] of keys.entries()) {
-    const [next, id] = [keys[index + 1] ?? LAST_KEY, ids.get(key)!];
-    insertKey.run(key, next, checksum(`${edition} ${key} ${next} ${sums[id]}`), id, sums[id]);
+    if (this.#buffered + bytes.length > BYTES_A_WRITE) this.flush();
+    if (bytes.length > BYTES_A_WRITE) writeFileSync(this.fd, bytes);
+    else {
+      this.#buffer.set(bytes, this.#buffered);
+      this.#buffered += bytes.length;
+    }
+    this.#size += bytes.length;
+    return [this.#size - bytes.length, bytes.length, checksum(bytes)];
   }
-  database.exec(`PRAGMA user_version = ${edition}; COMMIT`);
-  return result;
+
+  /** Gives back JSON that was put. */
+  get<T>([offset, length]: Extent): T {
+    if (offset >= this.#size - this.#buffered) this.flush();
+    const bytes = Buffer.allocUnsafe(length);
+    return JSON.parse(bytes.toString("utf8", 0, readSync(this.fd, bytes, 0, length, offset)));
+  }
+
+  putList(extents: Extent[]): StoredList {
+    const rows = Buffer.alloc(extents.length * ROW_BYTES);
+    for (const [at, [offset, length, sum]] of extents.entries()) {
+      rows.writeUInt32LE(sum, rows.writeUInt32LE(length, rows.writeUIntLE(offset, at * ROW_BYTES, 6)));
+    }
+    return { offset: this.put(rows)[0], length: extents.length };
+  }
+
+  /** A map of about `size` keys. A large one can come in parts: part `n` has the keys whose checksum leaves `n` over. */
+  putMap(size: number, partAt: (part: number) => Iterable<[string, unknown]>, parts: number = 1): StoredList {
+    const count = parts * Math.ceil((size + 1) / parts / KEYS_A_BUCKET);
+    const buckets = new Array<Extent>(count).fill(this.put([]));
+    for (let part = 0; part < parts; part++) {
+      for (const [at, pairs] of groupBy(partAt(part), ([key]) => checksum(key) % count)) buckets[at] = this.put(pairs);
+    }
+    return this.putList(buckets);
+  }
+
+  flush(): void {
+    writeFileSync(this.fd, this.#buffer.subarray(0, this.#buffered));
+    this.#buffered = 0;
+  }
 }
 
-/** Every method may throw `UnusableRecords`. */
+/** Values are read within `reading`. Every method may throw `UnusableRecords`. */
 export class Records {
-  #edition?: unknown;
-  #lookup?: StatementSync;
+  #file?: OpenFile;
+  /** It tells this file from any other that later takes its place. */
+  #root?: Extent;
 
   constructor(readonly path: string, readonly fs: FileSystem = DISK) {}
 
   /** The file is open only during `work`, so that nobody has to close a catalog. */
   reading<T>(work: () => T): T {
-    if (this.#lookup) return work();
-    const stats = this.fs.stat(this.path);
-    if (!stats) throw new UnusableRecords("is not there");
-    if (stats instanceof Failure || !stats.isFile()) throw new UnusableRecords("is not a readable file");
-    if (!canUseRecords()) throw new UnusableRecords("needs node:sqlite, which this runtime lacks");
-    const database = orUnusable(() => openDatabase(this.path, true));
-    try {
-      // Outside a transaction, SQLite would lock and check the file again for each lookup.
-      orUnusable(() => database.exec("BEGIN"));
-      const edition = orUnusable(() => database.prepare("PRAGMA user_version").get()?.user_version);
-      if (edition !== (this.#edition ??= edition)) throw new UnusableRecords("was replaced while in use");
-      this.#lookup = orUnusable(() => database.prepare(LOOKUP));
-      return work();
-    } finally {
-      this.#lookup = undefined;
-      database.close();
-    }
+    if (this.#file) return work();
+    if (!this.fs.stat(this.path)) throw new UnusableRecords("is not there");
+    const result = this.fs.withOpenFile(this.path, (file) => {
+      if (file.read(0, RECORDS_START.length).toString() !== RECORDS_START) {
+        throw new UnusableRecords("is from another release, or is not an index");
+      }
+      this.#file = file;
+      try {
+        const root = this.at({ offset: file.size - ROW_BYTES, length: 1 }, 0);
+        if (String(root) !== String(this.#root ??= root)) throw new UnusableRecords("was replaced while in use");
+        return work();
+      } finally {
+        this.#file = undefined;
+      }
+    });
+    if (result instanceof Failure) throw new UnusableRecords("is not a readable file");
+    return result;
   }
 
-  bytes(name: string): Uint8Array | undefined {
-    const wanted = encodedKey(name);
-    const { key, next, sum, value_sum: valueSum, bytes } =
-      this.reading(() => orUnusable(() => this.#lookup!.get({ key: wanted }))) ?? {};
-    const isKeySound = typeof key === "string" && typeof next === "string" && key <= wanted && wanted < next &&
-      sum === checksum(`${this.#edition} ${key} ${next} ${valueSum}`);
-    if (isKeySound && key !== wanted) return undefined;
-    if (isKeySound && bytes instanceof Uint8Array && checksum(bytes) === valueSum) return bytes;
-    throw new UnusableRecords("is damaged");
+  root<T>(): T {
+    return this.json(this.#root!);
   }
 
-  text(name: string): string | undefined {
-    const bytes = this.bytes(name);
-    return bytes && Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString();
+  /** The next read overwrites them. */
+  bytes([offset, length, sum]: Extent): Buffer {
+    const bytes = this.#read(offset, length);
+    if (checksum(bytes) !== sum) throw new UnusableRecords("is damaged");
+    return bytes;
   }
 
-  json<T>(name: string): T | undefined {
-    const text = this.text(name);
-    return text === undefined ? undefined : JSON.parse(text);
+  json<T>(extent: Extent): T {
+    return JSON.parse(this.bytes(extent).toString());
   }
 
-  integers(name: string): Int32Array | undefined {
-    const bytes = this.bytes(name);
-    // The database's own bytes may not be aligned, and a copy is.
-    const aligned = bytes?.byteOffset ? new Uint8Array(bytes) : bytes;
-    return aligned && new Int32Array(aligned.buffer, 0, aligned.length / 4);
+  at({ offset }: StoredList, number: number): Extent {
+    const row = this.#read(offset + number * ROW_BYTES, ROW_BYTES);
+    return [row.readUIntLE(0, 6), row.readUInt32LE(6), row.readUInt32LE(10)];
   }
-}
 
-function bytesOfIntegers(integers: ArrayLike<number>): Uint8Array {
-  return new Uint8Array(new Int32Array(integers).buffer);
-}
+  lookUp<T>(map: StoredList, key: string): T | undefined {
+    return this.json<[string, T][]>(this.at(map, checksum(key) % map.length)).find(([it]) => it === key)?.[1];
+  }
 
-function encodedKey(key: string): string {
-  return encodeURIComponent(key.toWellFormed());
-}
-
-function openDatabase(path: string, readOnly: boolean): DatabaseSync {
-  // Taken only now, because Node 20 lacks it, and every other command would pay to load it.
-  return new (process.getBuiltinModule("node:sqlite").DatabaseSync)(path, { readOnly });
-}
-
-function orUnusable<T>(step: () => T): T {
-  try {
-    return step();
-  } catch {
-    throw new UnusableRecords("is damaged, unreadable or not an index");
+  #read(offset: number, length: number): Buffer {
+    const bytes = this.#file!.read(offset, length);
+    if (bytes.length < length) throw new UnusableRecords("is damaged");
+    return bytes;
   }
 }

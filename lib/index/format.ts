@@ -7,7 +7,7 @@
 
 import { type Fingerprint, statsAt } from "../fs/dependencies.ts";
 import { DISK, type FileSystem } from "../fs/file_system.ts";
-import { checksum } from "../fs/records.ts";
+import { checksum, type Extent, type StoredList } from "../fs/records.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import type { Entry } from "../load/entry.ts";
@@ -20,32 +20,12 @@ import type { Severity } from "../util/codes.ts";
 import { type Diagnostic, valueOf } from "../util/diagnostic.ts";
 import { MAX_FAULTS_IN_A_SEARCH } from "../util/limits.ts";
 import { child, isMarkdown } from "../util/paths.ts";
+import type { StoredTerms } from "./terms.ts";
 
-/** Entries are numbered through all scans, and stored in pages of this many. */
-export const ENTRIES_A_PAGE = 4;
-
-export const INDEX_KEYS = {
-  /** The version of skillroot. */
-  release: "release",
-  /** An `IndexHeader`. */
-  header: "header",
-  /** The `StoredDependency` list of a scan's folders and ignore files. */
-  folders: (scan: number): string => `folders ${scan}`,
-  /** A `StoredEntry` on each line, so that one can be parsed alone. */
-  page: (number: number): string => `page ${Math.floor(number / ENTRIES_A_PAGE)}`,
-  /** The numbers of all entries that bear on the fate of a name. */
-  name: (name: string): string => `name ${name.normalize()}`,
-  /** The numbers of those that give a diagnostic, with all that bear on them. */
-  reported: "reported",
-  /** The number of the entry that each searched document belongs to. */
-  documents: "documents",
-  /** The documents of the skills that the model could see at the build. Absent if settings reworded any. */
-  visible: "visible",
-  /** A `StoredHolder` on each line, for each name. */
-  holders: "holders",
-} as const;
-
+/** The root of the file. Entries are numbered through all scans, and are searched under those numbers. */
 export interface IndexHeader {
+  /** The version of skillroot. */
+  release: string;
   /** The build's `--skills` and `--pack`, which stand if a call gives neither. */
   flags: Pick<CatalogOptions, "skills" | "pack">;
   /** What the build's filters let in. */
@@ -53,11 +33,35 @@ export interface IndexHeader {
   /** The skills that the build's lock refused. They stay out, unless the call has a lock to judge them by. */
   drifted: string[];
   scans: StoredScan[];
-  /** From `resolutionKey`. Where a call has the same, `visible` and `holders` hold for it. */
-  resolution?: string;
+  /** A `StoredEntry` for each number. */
+  entries: StoredList;
+  /** By each of the `lookupKeys`, the numbers of all entries that bear on the fate of that name. */
+  byName: StoredList;
+  /** For each entry that holds a name, a line with its `StoredName`. They are in pages, to be read in little memory. */
+  names: Extent[];
+  /** The numbers of those that give a diagnostic, with all that bear on them. */
+  reported: Extent;
   /** From `severityOfMany`. */
   manyFaults?: Severity;
+  /** Absent if only a whole load can tell the fates, or if settings reworded a skill. */
+  resolution?: StoredResolution;
+  terms: StoredTerms;
 }
+
+/** The fates that the build worked out, which let all the skills be filtered and ranked without reading each entry. */
+export interface StoredResolution {
+  /** From `resolutionKey`. The rest holds for a call that has the same. */
+  key: string;
+  /** A `STANDING` for each entry, in a byte. */
+  standings: Extent;
+  /** By each tag as a filter compares it, the extent of the numbers of the holders that have it. */
+  byTag: StoredList;
+}
+
+export const STANDING = { none: 0, holdsName: 1, visible: 2 } as const;
+
+/** The names are in Unicode's composed form. */
+export type StoredName = [entry: number, name: string, alias?: string];
 
 export interface StoredScan {
   /** From `scanKey`. */
@@ -67,17 +71,14 @@ export interface StoredScan {
   end: number;
   /** True if its entries cannot be told apart by name, because links bring in others. */
   isIndivisible: boolean;
+  /** The `StoredDependency` list of its folders and ignore files. */
+  folders: Extent;
 }
 
 export interface StoredEntry {
   entry: ScannedEntry;
   dependencies: StoredDependency[];
-  /** Its number among the searched documents. */
-  document?: number;
 }
-
-/** What a filter needs of a name, as it compares them, after the document of its skill if that was visible. */
-export type StoredHolder = [document: number | null, name: string, alias: string | null, tags: string[] | null];
 
 /** An image's layers keep a file's size, mode and whole seconds, but not its inode. A bare path means "absent". */
 export interface StoredDependency {

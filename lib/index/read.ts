@@ -1,35 +1,32 @@
 /** Gives a load its scans from an index file, where the disk still agrees with them. */
 
+import { Buffer } from "node:buffer";
 import { Records, UnusableRecords } from "../fs/records.ts";
 import type { CatalogOptions, Config } from "../load/config.ts";
-import type { SkillEntry } from "../load/entry.ts";
 import type { Layout } from "../load/layout.ts";
 import type { LoadRequest, ScanCache } from "../load/load.ts";
 import type { Source } from "../load/profile.ts";
 import type { ScannedEntry } from "../load/scan.ts";
-import { type Filterable, filtersOf, type SkillFilter } from "../match/skill_filter.ts";
+import { filtersOf } from "../match/skill_filter.ts";
 import type { Skill } from "../parse/skill.ts";
 import { NOT_INDEXED } from "../search/collection.ts";
 import { hasSameSummary } from "../search/term_index.ts";
-import type { Severity } from "../util/codes.ts";
-import { diagnostic, type Report } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, type Report } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { memoized } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
 import {
-  ENTRIES_A_PAGE,
-  INDEX_KEYS,
   type IndexHeader,
   isUnchanged,
   resolutionKey,
   scanKey,
   type StoredDependency,
   type StoredEntry,
-  type StoredHolder,
+  type StoredName,
+  type StoredResolution,
+  type StoredScan,
 } from "./format.ts";
 import { readTerms } from "./terms.ts";
-
-const REBUILD = 'Run "skillroot index" again.';
 
 export class IndexFile {
   readonly records: Records;
@@ -40,21 +37,19 @@ export class IndexFile {
   /** The keys of the sources that held anything in the latest load, in order. */
   #holding: string[] = [];
   /** The stored skills that the disk agrees with, by path. */
-  readonly #documents = new Map<string, { document: number; skill: Skill }>();
-  /** The page that was last read. */
-  #page?: { key: string; lines: string[] };
-  readonly #changedFolder = memoized((scan) =>
-    this.records.json<StoredDependency[]>(INDEX_KEYS.folders(Number(scan)))!.find((it) =>
-      !isUnchanged(this.config.fs, it)
-    )
-  );
+  readonly #unchanged = new Map<string, { number: number; skill: Skill }>();
+  readonly #hasChangedFolder = memoized((key) => {
+    const { folders } = this.#header!.scans.find((scan) => scan.key === key)!;
+    return !this.records.json<StoredDependency[]>(folders).every((it) => isUnchanged(this.config.fs, it));
+  });
 
   /** `report` is told if the file is unusable, whenever that is found. */
   constructor(readonly config: Config, path: string, readonly report: Report) {
     this.records = new Records(resolveTyped(config.host, path), config.fs);
     this.#header = this.#attempt(() => {
-      if (this.records.json(INDEX_KEYS.release) !== VERSION) throw new UnusableRecords("is from another release");
-      return this.records.json<IndexHeader>(INDEX_KEYS.header);
+      const header = this.records.root<IndexHeader>();
+      if (header.release !== VERSION) throw new UnusableRecords("is from another release");
+      return header;
     });
   }
 
@@ -64,25 +59,22 @@ export class IndexFile {
     return options.skills || options.pack !== undefined ? options : { ...options, ...this.#header?.flags };
   }
 
-  get manyFaults(): Severity | undefined {
-    return this.#header?.manyFaults;
-  }
-
   get isFresh(): boolean {
     return this.#header !== undefined && !this.#isStale;
   }
 
   /** `undefined` if the file is unusable, or now turns out to be. */
-  read<T>(work: () => T): T | undefined {
-    return this.#header && this.#attempt(work);
+  read<T>(work: (header: IndexHeader) => T): T | undefined {
+    const header = this.#header;
+    return header && this.#attempt(() => work(header));
   }
 
   /** With `names`, only the entries that bear on those are read and checked. */
   cacheFor({ names, reportsAll }: LoadRequest): ScanCache {
-    const wanted = names && this.read(() => {
+    const wanted = names && this.read(({ reported }) => {
       const asked = [...names, ...this.config.filters.flatMap((filter) => filter.excludedNames)];
-      const keys = [...asked.map(INDEX_KEYS.name), ...reportsAll ? [INDEX_KEYS.reported] : []];
-      return [...new Set(keys.flatMap((key) => [...this.records.integers(key) ?? []]))].sort((a, b) => a - b);
+      const numbers = asked.flatMap((name) => this.numbersFor(name));
+      return [...new Set(numbers.concat(reportsAll ? this.records.json(reported) : []))].sort((a, b) => a - b);
     });
     const { scans = [], filter = {}, drifted = [] } = this.#header ?? {};
     const refused = this.config.lock || drifted.length === 0 ? {} : { exclude: drifted };
@@ -91,83 +83,73 @@ export class IndexFile {
       scan: (source, fromDisk, report) => {
         if (source.kind !== "skills") return fromDisk(source);
         const key = scanKey(source);
-        const number = scans.findIndex((scan) => scan.key === key);
-        const holdsAny = number >= 0 && scans[number].end > scans[number].first;
-        const entries = number < 0 ? undefined : this.read(() => this.#entriesOf(source, number, wanted, report));
+        const stored = scans.find((scan) => scan.key === key);
+        const entries = stored && this.read(() => this.#entriesOf(source, stored, wanted, report));
         const scan = entries ? { source, entries } : fromDisk(source);
-        if (number < 0 && source.namedBy?.startsWith("--") && this.#header) {
-          const cause = `The index does not have ${source.path}, so that is read from the disk.`;
-          report(diagnostic("stale-index", this.records.path, cause, REBUILD));
+        if (!stored && source.namedBy?.startsWith("--") && this.#header) {
+          report(this.#stale(`The index does not have ${source.path}, so that is read from the disk.`));
         }
-        if (holdsAny || scan.entries.length > 0) this.#holding.push(key);
+        if ((stored && stored.end > stored.first) || scan.entries.length > 0) this.#holding.push(key);
         return scan;
       },
       filters: [filter, refused].flatMap((options) => filtersOf(options, this.config.host.cwd)),
       stored: (work) =>
-        this.read(() =>
-          work(readTerms(this.records), (skill) => {
-            const known = this.#documents.get(skill.path);
-            return known && hasSameSummary(known.skill, skill) ? known.document : NOT_INDEXED;
+        this.read(({ terms }) =>
+          work(readTerms(this.records, terms), (skill) => {
+            const known = this.#unchanged.get(skill.path);
+            return known && hasSameSummary(known.skill, skill) ? known.number : NOT_INDEXED;
           })
         ),
     };
   }
 
-  /** True if the fates that the build worked out hold for the load that has just been made. */
-  hasSameResolution(layout: Layout): boolean {
-    return this.isFresh && this.#header!.resolution === resolutionKey(this.#holding, layout);
+  /** The fates that the build worked out, if they hold for the load that has just been made. */
+  resolutionFor(layout: Layout): StoredResolution | undefined {
+    const resolution = this.#header?.resolution;
+    return this.isFresh && resolution?.key === resolutionKey(this.#holding, layout) ? resolution : undefined;
+  }
+
+  /** The numbers of the entries that bear on the fate of a name. */
+  numbersFor(name: string): number[] {
+    return this.records.lookUp(this.#header!.byName, name.normalize()) ?? [];
+  }
+
+  /** The names that hold any of some pieces. Looking for those is many times quicker than parsing every line. */
+  namesWith(pieces: string[]): StoredName[] {
+    const written = pieces.map((piece) => Buffer.from(JSON.stringify(piece).slice(1, -1)));
+    const lines = (pieces.length > 0 ? this.#header!.names : []).flatMap((extent) => {
+      const page = this.records.bytes(extent);
+      return pieces.includes("") ? page.toString().trimEnd().split("\n") : written.flatMap((it) => linesWith(page, it));
+    });
+    return JSON.parse(`[${[...new Set(lines)]}]`);
   }
 
   entryAt(number: number): StoredEntry {
-    const key = INDEX_KEYS.page(number);
-    if (this.#page?.key !== key) this.#page = { key, lines: this.records.text(key)!.split("\n") };
-    return JSON.parse(this.#page.lines[number % ENTRIES_A_PAGE]);
-  }
-
-  names(): string[] {
-    return holdersWith(this.records.text(INDEX_KEYS.holders)!, [""]).map(({ name }) => name);
-  }
-
-  /** The visible documents that `filters` keep, and the holder of each name that any of their patterns may match. */
-  chosenBy(filters: readonly SkillFilter[]): { numbers: Int32Array; holders: Filterable[] } | undefined {
-    const visible = this.records.integers(INDEX_KEYS.visible);
-    if (!visible || filters.length === 0) return visible && { numbers: visible, holders: [] };
-    const lines = this.records.text(INDEX_KEYS.holders)!;
-    let holders = holdersWith(lines, filters.flatMap(({ literals }) => literals));
-    // A name that matches nothing may be a typo of any other.
-    const isHeld = (typed: string): boolean => holders.some(({ name, alias }) => name === typed || alias === typed);
-    if (!filters.every(({ excludedNames }) => excludedNames.every(isHeld))) holders = holdersWith(lines, [""]);
-
-    const isKept = new Uint8Array(this.#header!.scans.at(-1)?.end ?? 0);
-    if (!filters.some(({ hasIncludes }) => hasIncludes)) isKept.fill(1);
-    for (const holder of holders) {
-      if (holder.document !== null) isKept[holder.document] = filters.some((filter) => filter.refusal(holder)) ? 0 : 1;
-    }
-    let kept = 0;
-    for (let at = 0; at < visible.length; at++) if (isKept[visible[at]] === 1) visible[kept++] = visible[at];
-    return { numbers: visible.subarray(0, kept), holders };
+    return this.records.json(this.records.at(this.#header!.entries, number));
   }
 
   /** `undefined` if the source has changed. Its unchanged skills still keep their words. */
-  #entriesOf(source: Source, scan: number, wanted: number[] | undefined, report: Report): ScannedEntry[] | undefined {
-    const { first, end, isIndivisible } = this.#header!.scans[scan];
+  #entriesOf(
+    source: Source,
+    scan: StoredScan,
+    wanted: number[] | undefined,
+    report: Report,
+  ): ScannedEntry[] | undefined {
+    const { key, first, end, isIndivisible } = scan;
     const isNarrowedByPath = source.filters?.some(({ inclusions }) => inclusions.length > 0);
     const numbers = wanted && end - first > 1 && !isIndivisible && !isNarrowedByPath
       ? wanted.filter((number) => number >= first && number < end)
       : Array.from({ length: end - first }, (_, offset) => first + offset);
-    let changed = this.#changedFolder(String(scan));
-    const entries = numbers.map((number) => this.entryAt(number)).map(({ entry, dependencies, document }) => {
-      const own = dependencies.find((dependency) => !isUnchanged(this.config.fs, dependency));
-      changed ??= own;
-      if (!own && document !== undefined) {
-        this.#documents.set(entry.path, { document, skill: (entry as SkillEntry).value! });
-      }
+    let hasChanged = this.#hasChangedFolder(key);
+    const entries = numbers.map((number) => {
+      const { entry, dependencies } = this.entryAt(number);
+      if (!dependencies.every((dependency) => isUnchanged(this.config.fs, dependency))) hasChanged = true;
+      else if (entry.kind === "skill" && entry.value) this.#unchanged.set(entry.path, { number, skill: entry.value });
       return entry;
     });
-    if (!changed) return entries;
+    if (!hasChanged) return entries;
     this.#isStale = true;
-    const cause = `${source.path} has changed since the index was built, so it is read from the disk.`;
-    report(diagnostic("stale-index", this.records.path, cause, REBUILD));
+    report(this.#stale(`${source.path} has changed since the index was built, so it is read from the disk.`));
   }
 
   #attempt<T>(work: () => T): T | undefined {
@@ -176,25 +158,19 @@ export class IndexFile {
     } catch (error) {
       if (!(error instanceof UnusableRecords)) throw error;
       this.#header = undefined;
-      const cause = `The index ${error.message}, so the sources are read.`;
-      this.report(diagnostic("stale-index", this.records.path, cause, REBUILD));
+      this.report(this.#stale(`The index ${error.message}, so the sources are read.`));
     }
+  }
+
+  #stale(cause: string): Diagnostic {
+    return diagnostic("stale-index", this.records.path, cause, 'Run "skillroot index" again.');
   }
 }
 
-/** Looking for text is many times quicker than parsing every line and trying each pattern on it. */
-function holdersWith(lines: string, literals: string[]): (Filterable & { document: number | null })[] {
-  const found = new Map<number, string>();
-  const isAll = literals.includes("");
-  for (const text of isAll ? [] : literals.map((literal) => JSON.stringify(literal).slice(1, -1))) {
-    for (let at = lines.indexOf(text); at >= 0; at = lines.indexOf(text, at)) {
-      const start = lines.lastIndexOf("\n", at) + 1;
-      found.set(start, lines.slice(start, at = lines.indexOf("\n", at)));
-    }
+function linesWith(page: Buffer, piece: Buffer): string[] {
+  const lines: string[] = [];
+  for (let at = page.indexOf(piece); at >= 0; at = page.indexOf(piece, at)) {
+    lines.push(page.toString("utf8", page.lastIndexOf("\n", at) + 1, at = page.indexOf("\n", at)));
   }
-  const listed = isAll
-    ? lines.trimEnd().replaceAll("\n", ",")
-    : [...found].sort(([a], [b]) => a - b).map(([, line]) => line);
-  return (JSON.parse(`[${listed}]`) as StoredHolder[])
-    .map(([document, name, alias, tags]) => ({ document, name, alias: alias ?? undefined, tags: tags ?? undefined }));
+  return lines;
 }

@@ -3,36 +3,37 @@
 import { Buffer } from "node:buffer";
 import { basename, dirname } from "node:path";
 import { type Dependencies, withDependencies } from "../fs/dependencies.ts";
-import type { ResolvedPath } from "../fs/file_system.ts";
 import { Reader } from "../fs/reader.ts";
-import type { RecordsWriter } from "../fs/records.ts";
+import { type Extent, type RecordWriter, type StoredList, writeRecords } from "../fs/records.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
-import { lookupKeys, ofKind, type SkillEntry } from "../load/entry.ts";
-import { nameHolders } from "../load/filter.ts";
+import { type Entry, lookupKeys, ofKind, type SkillEntry } from "../load/entry.ts";
+import { filterableOf, nameHolders } from "../load/filter.ts";
+import type { Layout } from "../load/layout.ts";
 import { load, type ScanCache } from "../load/load.ts";
 import { resolveScans } from "../load/resolve.ts";
 import type { Scan, ScannedEntry } from "../load/scan.ts";
 import { IGNORE_FILES } from "../match/ignore.ts";
+import { foldedTag } from "../match/skill_filter.ts";
+import type { FoundFile } from "../parse/dialect.ts";
 import { searchedBodyOf } from "../parse/frontmatter.ts";
-import { isVisible } from "../parse/skill.ts";
+import { isVisible, type Skill } from "../parse/skill.ts";
 import { hasSameSummary, type SearchDocument } from "../search/term_index.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { ancestors, isMarkdown } from "../util/paths.ts";
-import { firstDefined, groupBy } from "../util/values.ts";
+import { appendTo, firstDefined, groupBy } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
 import {
-  ENTRIES_A_PAGE,
-  INDEX_KEYS,
   type IndexHeader,
   resolutionKey,
   scanKey,
   severityOfMany,
   skillFaults,
+  STANDING,
   type StoredDependency,
   type StoredEntry,
-  type StoredHolder,
+  type StoredName,
   type StoredScan,
   toStoredDependency,
 } from "./format.ts";
@@ -46,80 +47,103 @@ export interface IndexSummary {
   diagnostics: Diagnostic[];
 }
 
-/** What is needed of a skill to count its words. */
-type PendingSkill = SearchDocument & ResolvedPath & { size: number };
+interface WrittenScans {
+  header: Omit<IndexHeader, "terms">;
+  /** Of each entry. */
+  extents: Extent[];
+  /** Of each scan. */
+  readers: Reader[];
+  skillCount: number;
+  /** Where the `IndexSummary` is in the scratch file. */
+  loaded: Extent;
+}
 
 /** Writing or reading so many leaves about 50 MB of garbage. */
-const SKILLS_A_BATCH = 4000;
+const ENTRIES_A_COLLECTION = 4000;
+const NAMES_A_PAGE = 2000;
 
 /**
  * The scans take most of the memory, so they are written and dropped before any word is counted. What is needed later
- * waits in the file: the few strings that outlived them would keep most of their pages from being used again.
+ * is read back: the few strings that outlived them would keep most of their pages from being used again.
  */
-export function writeIndex(writer: RecordsWriter, config: Config, onProgress?: OnProgress): IndexSummary {
-  const { count, readers } = writeScans(writer, config);
-  function* documents(): Generator<[SearchDocument, Uint8Array]> {
+export function writeIndex(path: string, config: Config, onProgress?: OnProgress): IndexSummary {
+  let summary!: IndexSummary;
+  writeRecords(path, (writer, scratch): IndexHeader => {
+    const { header, extents, readers, skillCount, loaded } = writeScans(writer, scratch, config);
     let done = 0;
-    for (const [batch, reader] of readers.entries()) {
-      collectGarbage();
-      for (const skill of writer.take<PendingSkill[]>(`pending ${batch}`)!) {
-        onProgress?.(++done, count);
-        yield [skill, searchedBodyOf(reader, skill)];
+    function* documents(): Generator<[SearchDocument, Uint8Array]> {
+      for (const [scan, { first, end }] of header.scans.entries()) {
+        for (let number = first; number < end; number++) {
+          if (number % ENTRIES_A_COLLECTION === 0) collectGarbage();
+          const { entry } = writer.get<StoredEntry>(extents[number]);
+          if (isLoadedSkill(entry)) {
+            onProgress?.(++done, skillCount);
+            yield [entry.value, searchedBodyOf(readers[scan], entry)];
+          } else yield [{ name: "", description: "" }, new Uint8Array()];
+        }
       }
     }
-  }
-  writeTerms(writer, count, documents());
-  writer.put(INDEX_KEYS.release, VERSION);
-  return writer.take("summary")!;
+    const terms = writeTerms(writer, scratch, extents.length, documents());
+    summary = scratch.get(loaded);
+    return { ...header, terms };
+  });
+  return summary;
 }
 
-/** Returns how many skills wait to be counted, and the reader of each batch of them. */
-function writeScans(writer: RecordsWriter, config: Config): { count: number; readers: Reader[] } {
+function isLoadedSkill(entry: ScannedEntry): entry is ScannedEntry & FoundFile & { value: Skill } {
+  return entry.kind === "skill" && entry.value !== undefined;
+}
+
+function writeScans(writer: RecordWriter, scratch: RecordWriter, config: Config): WrittenScans {
   const scans: Scan[] = [];
-  const readers: Reader[] = [];
-  /** The number of the entry of each skill that loaded. */
-  const documents: number[] = [];
-  let page: string[] = [];
-  let count = 0;
-  const endPage = (): void => {
-    writer.put(INDEX_KEYS.page(count - 1), Buffer.from(page.join("\n")));
-    page = [];
-  };
+  const stored: StoredScan[] = [];
+  const extents: Extent[] = [];
   const record: ScanCache["scan"] = (source, fromDisk) => {
     const { result: { entries }, dependencies } = withDependencies((fs) =>
       fromDisk({ ...source, reader: new Reader(fs, source.reader.confinement) })
     );
-    if (entries.length > SKILLS_A_BATCH) collectGarbage();
-    const pending: PendingSkill[] = [];
-    const endBatch = (): void => writer.put(`pending ${readers.push(source.reader) - 1}`, pending.splice(0));
+    if (entries.length > ENTRIES_A_COLLECTION) collectGarbage();
     const { ofFolders, ofEntries } = sortDependencies({ source, entries }, dependencies);
     dependencies.clear();
-    writer.put(INDEX_KEYS.folders(scans.length), ofFolders);
+    stored.push({
+      key: scanKey(source),
+      first: extents.length,
+      end: extents.length + entries.length,
+      isIndivisible: entries.some((it) => it.problem?.code === "outside-project" || ("sameAs" in it && it.sameAs)),
+      folders: writer.put(ofFolders),
+    });
     for (const entry of entries) {
-      const stored: StoredEntry = { entry, dependencies: ofEntries.get(entry) ?? [] };
-      if (entry.kind === "skill" && entry.value) {
-        const { path, realPath, size, value: { name, description, tags, triggers } } = entry;
-        stored.document = documents.push(count) - 1;
-        pending.push({ name, description, tags, triggers, path, realPath, size });
-      }
-      page.push(JSON.stringify(stored));
-      if (++count % ENTRIES_A_PAGE === 0) endPage();
-      if (pending.length < SKILLS_A_BATCH) continue;
-      endBatch();
-      collectGarbage();
+      const extent = writer.put({ entry, dependencies: ofEntries.get(entry) ?? [] } satisfies StoredEntry);
+      if (extents.push(extent) % ENTRIES_A_COLLECTION === 0) collectGarbage();
     }
-    if (pending.length > 0) endBatch();
     scans.push({ source, entries });
     return { source, entries };
   };
-  writeHeader(writer, load(config, { cache: { scan: record } }), scans);
-  if (page.length > 0) endPage();
-  writer.putIntegers(INDEX_KEYS.documents, documents);
+  const { layout, loaded, ...ofLoad } = summarize(load(config, { cache: { scan: record } }), scratch);
+  const holding = stored.filter(({ first, end }) => end > first).map(({ key }) => key);
+  const key = stored.some(({ isIndivisible }) => isIndivisible) ? undefined : resolutionKey(holding, layout);
+  const header = { ...ofLoad, scans: stored, entries: writer.putList(extents), ...writeLookups(writer, scans, key) };
+  const skillCount = scans.flatMap(({ entries }) => entries.filter(isLoadedSkill)).length;
+  return { header, extents, readers: scans.map(({ source }) => source.reader), skillCount, loaded };
+}
+
+/** All that is kept of the build's own load. */
+function summarize(
+  catalog: Catalog,
+  scratch: RecordWriter,
+): Pick<IndexHeader, "release" | "flags" | "filter" | "drifted" | "manyFaults"> & { layout: Layout; loaded: Extent } {
   collectGarbage();
-  const groups = writeNames(writer, scans.flatMap(({ entries }) => entries));
-  collectGarbage();
-  writeResolution(writer, scans, groups, documents);
-  return { count: documents.length, readers };
+  const { host, store, diagnostics } = catalog;
+  const { skills, pack, include, includeEach, exclude } = store.config.options;
+  return {
+    release: VERSION,
+    flags: { skills: skills?.map((path) => resolveTyped(host, path)), pack: pack && resolveTyped(host, pack) },
+    filter: { include, includeEach, exclude },
+    drifted: ofKind(store.entries, "skill").filter(({ drift }) => drift).map(({ name }) => name),
+    manyFaults: severityOfMany(skillFaults(catalog)),
+    layout: store.layout,
+    loaded: scratch.put({ skills: catalog.skills.length, diagnostics } satisfies IndexSummary),
+  };
 }
 
 /** A skill's own file and those beside it are checked when it is used. Folders and ignore files are checked always. */
@@ -149,53 +173,55 @@ function sortDependencies(
   return { ofEntries, ofFolders };
 }
 
-/** What lets one skill be loaded without reading every entry. Returns each entry's group. */
-function writeNames(writer: RecordsWriter, entries: ScannedEntry[]): number[][] {
-  const groups = groupsOf(entries);
+/** What lets one skill be loaded, and all be filtered, without reading every entry. `key` is the `resolutionKey`. */
+function writeLookups(
+  writer: RecordWriter,
+  scans: Scan[],
+  key?: string,
+): Pick<IndexHeader, "byName" | "names" | "reported" | "resolution"> {
   collectGarbage();
-  const byKey = new Map<string, number[]>();
-  entries.forEach((entry, number) => {
-    for (const key of entry.kind === "path" ? [] : lookupKeys(entry)) {
-      if (!byKey.get(key)?.push(number)) byKey.set(key, [number]);
-    }
-  });
-  for (const [key, numbers] of byKey) {
-    writer.putIntegers(INDEX_KEYS.name(key), [...new Set(numbers.map((number) => groups[number]))].flat());
+  const scanned = scans.flatMap(({ entries }) => entries);
+  const groups = groupsOf(scanned);
+  const byName = writeNames(writer, scanned, groups);
+  collectGarbage();
+
+  const { entries, diagnostics } = resolveScans(scans);
+  const skills = ofKind(entries, "skill");
+  const faulty = new Set(diagnostics.map(({ path }) => path));
+  // One skill of each source shows that it is not empty.
+  const active = skills.filter(({ fate }) => fate === "active");
+  for (const [, [first]] of groupBy(active, ({ source }) => source)) faulty.add(first.path);
+  const reported = writer.put([...new Set(groups.filter((_, number) => faulty.has(scanned[number].path)))].flat());
+
+  // Unless a scan is indivisible, each entry has the same number before and after it is resolved.
+  const holders = new Set<Entry>(nameHolders(skills).values());
+  const standings = new Uint8Array(scanned.length);
+  const byTag = new Map<string, number[]>();
+  const lines: string[] = [];
+  for (const [number, entry] of entries.entries()) {
+    if (entry.kind !== "skill" || !holders.has(entry)) continue;
+    const { name, alias, tags = [] } = filterableOf(entry);
+    const stored: StoredName = alias ? [number, name.normalize(), alias.normalize()] : [number, name.normalize()];
+    lines.push(`${JSON.stringify(stored)}\n`);
+    for (const tag of tags) appendTo(byTag, foldedTag(tag), number);
+    standings[number] = entry.value && isVisible(entry.value) ? STANDING.visible : STANDING.holdsName;
+    // Settings gave it other words than those that are stored, so only a whole load can rank it.
+    if (key && entry.value && !hasSameSummary((scanned[number] as SkillEntry).value!, entry.value)) key = undefined;
   }
-  return groups;
+  const names: Extent[] = [];
+  while (lines.length > 0) names.push(writer.put(Buffer.from(lines.splice(0, NAMES_A_PAGE).join(""))));
+  if (!key) return { byName, reported, names };
+  const tagged = writer.putMap(byTag.size, () => Array.from(byTag, ([tag, numbers]) => [tag, writer.put(numbers)]));
+  return { byName, reported, names, resolution: { key, standings: writer.put(standings), byTag: tagged } };
 }
 
-/** What lets all the skills be searched without reading every entry. */
-function writeResolution(writer: RecordsWriter, scans: Scan[], groups: number[][], documents: number[]): void {
-  const { entries, diagnostics } = resolveScans(scans);
-  const scanned = scans.flatMap((scan) => scan.entries);
-  const faulty = new Set(diagnostics.map(({ path }) => path));
-  const active = ofKind(entries, "skill").filter(({ fate }) => fate === "active");
-  // One skill of each source shows that it is not empty.
-  for (const [, [first]] of groupBy(active, ({ source }) => source)) faulty.add(first.path);
-  const reported = new Set(groups.filter((_, number) => faulty.has(scanned[number].path)));
-  writer.putIntegers(INDEX_KEYS.reported, [...reported].flat());
-
-  const documentOf = new Map(documents.map((number, document) => [scanned[number].path, document]));
-  const visible = new Map<string, number>();
-  for (const { name, path, value } of active.filter(({ value }) => isVisible(value!))) {
-    const counted = (scanned[documents[documentOf.get(path)!]] as SkillEntry | undefined)?.value;
-    // Settings gave it other words than those that are counted, so only a whole load can rank it.
-    if (!counted || !hasSameSummary(counted, value!)) return;
-    visible.set(name, documentOf.get(path)!);
-  }
-  writer.putIntegers(INDEX_KEYS.visible, [...visible.values()]);
-  const lines = Array.from(nameHolders(ofKind(entries, "skill")).values(), ({ name, alias, tags }) => {
-    const folded = tags?.map((tag) => tag.normalize().toLowerCase());
-    const holder: StoredHolder = [
-      visible.get(name) ?? null,
-      name.normalize(),
-      alias?.normalize() ?? null,
-      folded ?? null,
-    ];
-    return `${JSON.stringify(holder)}\n`;
+function writeNames(writer: RecordWriter, entries: ScannedEntry[], groups: number[][]): StoredList {
+  collectGarbage();
+  const byKey = new Map<string, number[][]>();
+  entries.forEach((entry, number) => {
+    for (const key of entry.kind === "path" ? [] : lookupKeys(entry)) appendTo(byKey, key, groups[number]);
   });
-  writer.put(INDEX_KEYS.holders, Buffer.from(lines.join("")));
+  return writer.putMap(byKey.size, () => Array.from(byKey, ([key, groups]) => [key, [...new Set(groups)].flat()]));
 }
 
 /** For each entry, the numbers of all that share a name, a file or a family with it, at any remove. */
@@ -212,33 +238,4 @@ function groupsOf(entries: ScannedEntry[]): number[][] {
     }
   });
   return groups;
-}
-
-function writeHeader(writer: RecordsWriter, catalog: Catalog, scans: Scan[]): void {
-  collectGarbage();
-  const { host, store, diagnostics } = catalog;
-  const { skills, pack, include, includeEach, exclude } = store.config.options;
-  const drifted = ofKind(store.entries, "skill").filter(({ drift }) => drift).map(({ name }) => name);
-  let end = 0;
-  const stored = scans.map(({ source, entries }): StoredScan => ({
-    key: scanKey(source),
-    first: end,
-    end: end += entries.length,
-    isIndivisible: entries.some((entry) =>
-      entry.problem?.code === "outside-project" || ("sameAs" in entry && entry.sameAs)
-    ),
-  }));
-  const holding = stored.filter(({ first, end }) => end > first);
-  const header: IndexHeader = {
-    flags: { skills: skills?.map((path) => resolveTyped(host, path)), pack: pack && resolveTyped(host, pack) },
-    filter: { include, includeEach, exclude },
-    drifted,
-    scans: stored,
-    resolution: stored.some(({ isIndivisible }) => isIndivisible)
-      ? undefined
-      : resolutionKey(holding.map(({ key }) => key), store.layout),
-    manyFaults: severityOfMany(skillFaults(catalog)),
-  };
-  writer.put(INDEX_KEYS.header, header);
-  writer.put("summary", { skills: catalog.skills.length, diagnostics } satisfies IndexSummary);
 }

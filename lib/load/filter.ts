@@ -14,9 +14,10 @@ export function applyFilters(found: Resolution, filters: readonly SkillFilter[])
   if (filters.length === 0) return found;
   const skills = ofKind(found.entries, "skill");
   const holders = nameHolders(skills);
-  const refusalOf = memoized((name) =>
-    firstDefined(filters, (filter) => filter.refusal(holders.get(name) ?? { name }))
-  );
+  const refusalOf = memoized((name) => {
+    const holder = filterableOf(holders.get(name) ?? { name });
+    return firstDefined(filters, (filter) => filter.refusal(holder));
+  });
   const entries = found.entries.map((entry) => {
     const refusal = entry.kind === "skill" && !entry.isFiltered && refusalOf(entry.name);
     return refusal ? filteredOut(entry, refusal) : entry;
@@ -32,14 +33,16 @@ export function applyFilters(found: Resolution, filters: readonly SkillFilter[])
 }
 
 /** For each name, the skill that holds it, or else a file that failed to. */
-export function nameHolders(skills: readonly SkillEntry[]): Map<string, Filterable> {
-  const holders = new Map<string, Filterable>();
+export function nameHolders(skills: readonly SkillEntry[]): Map<string, SkillEntry> {
+  const holders = new Map<string, SkillEntry>();
   for (const entry of skills) {
-    const { name, alias, fate, value } = entry;
-    if (holdsName(entry)) holders.set(name, { name, alias, tags: allTagsOf(value!) });
-    else if (fate === "invalid" && !holders.has(name)) holders.set(name, { name });
+    if (holdsName(entry) || (entry.fate === "invalid" && !holders.has(entry.name))) holders.set(entry.name, entry);
   }
   return holders;
+}
+
+export function filterableOf({ name, alias, value }: Pick<SkillEntry, "name" | "alias" | "value">): Filterable {
+  return value ? { name, alias, tags: allTagsOf(value) } : { name };
 }
 
 /** Tells the paths that belong to a skill that is left out. A nested skill's files also lie in the skills above it. */

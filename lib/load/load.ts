@@ -13,7 +13,7 @@ import { type Diagnostic, diagnostic, distinct, type Report, valueOf } from "../
 import { type Catalog, type SearchState, Store } from "./catalog.ts";
 import { type Config, wants } from "./config.ts";
 import { activeValues, type Entry, type ItemEntry, lookupKeys, ofKind } from "./entry.ts";
-import { applyFilters, leftOutPlaces, nameHolders, withFamilies } from "./filter.ts";
+import { applyFilters, filterableOf, leftOutPlaces, nameHolders, withFamilies } from "./filter.ts";
 import { filesFor, type InstructionGuard, loadInstructions, roleOf } from "./instructions.ts";
 import { Layout } from "./layout.ts";
 import { withOwnSkills } from "./own_skills.ts";
@@ -28,8 +28,8 @@ export interface LoadRequest {
   names?: readonly string[];
   /** With `names`, reports the faults of the other skills too. */
   reportsAll?: boolean;
-  /** With `names`, all the skills that a filter may match, so that a pattern which matches none can be reported. */
-  holders?: readonly Filterable[];
+  /** With `names`, enough of the other skills that a pattern which matches none can be reported. */
+  samples?: readonly Filterable[];
   /** Folders below cwd whose own skills join the rest. */
   below?: string[];
   /** Other sources than the layout's. */
@@ -52,6 +52,10 @@ export interface ScanCache {
 }
 
 export function load(config: Config, request: LoadRequest = {}): Catalog {
+  return config.fs.trustingFolders(() => loadSteps(config, request));
+}
+
+function loadSteps(config: Config, request: LoadRequest): Catalog {
   const diagnostics: Diagnostic[] = [];
   const report: Report = (finding) => diagnostics.push(finding);
   const layout = new Layout(config, report);
@@ -159,7 +163,7 @@ export function onlyNamed(found: Resolution, names: readonly string[], reportsAl
 }
 
 /** With `names`, an index knows too few skills to call a pattern idle. A typo that would serve one still throws. */
-function unmatchedFilters({ filters }: Config, entries: Entry[], { names, holders }: LoadRequest): Diagnostic[] {
+function unmatchedFilters({ filters }: Config, entries: Entry[], { names, samples }: LoadRequest): Diagnostic[] {
   if (filters.length === 0) return [];
   const keys = names &&
     new Set([...names, ...filters.flatMap((filter) => filter.excludedNames)].map((it) => it.normalize()));
@@ -168,7 +172,7 @@ function unmatchedFilters({ filters }: Config, entries: Entry[], { names, holder
     it,
   ) => ({ tags: [], ...it }));
   const findings = filters.flatMap((filter) =>
-    filter.unmatched([...holders ?? nameHolders(skills).values(), ...commands])
+    filter.unmatched([...samples ?? Array.from(nameHolders(skills).values(), filterableOf), ...commands])
   );
-  return names && !holders ? [] : findings;
+  return names && !samples ? [] : findings;
 }

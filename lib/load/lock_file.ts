@@ -1,13 +1,12 @@
 /** The lock as stored data: its shape, its keys and digests, and reading it. Every released version still opens. */
 
-import { Buffer, isUtf8 } from "node:buffer";
 import process from "node:process";
-import type { FileSystem } from "../fs/file_system.ts";
+import type { FileSystem, OpenFile } from "../fs/file_system.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { strictJson } from "../parse/json.ts";
-import { diagnostic, orThrow, SkillrootError } from "../util/diagnostic.ts";
+import { diagnostic, orThrow, SkillrootError, valueOf } from "../util/diagnostic.ts";
 import { MAX_LOCK_BYTES } from "../util/limits.ts";
-import { compareText, decodeText, quote } from "../util/text.ts";
+import { compareText, exactText, quote } from "../util/text.ts";
 import { groupBy, isFields, isTextList, memoized, once } from "../util/values.ts";
 
 export const LOCK_VERSION = 2;
@@ -31,27 +30,23 @@ export interface Lock {
   user?: boolean;
 }
 
-/** A lock that has been read and found sound. A request for one skill parses only that skill's part of it. */
 export interface LockFile extends Omit<Lock, "skills"> {
   path: string;
-  skillCount: number;
+  /** Absent for a large lock. */
+  skillCount?: number;
   filesOf(skill: string): Record<string, string> | undefined;
   whole(): Lock;
 }
 
-/** Where each skill is in a lock's bytes. */
-interface LockOutline {
-  /** The lock with no skills. */
-  rest: string;
-  /** For each skill, where its key starts, and the hash of that key. */
-  starts: number[];
-  hashes: Int32Array;
-}
-
-const SKILLS_START = /^\{\n {2}"version": \d+,\n {2}"skills": \{\n/;
-const SKILL_END = "\n    }";
+/** About 1,000 skills. A larger lock takes longer to parse than all the rest of a request for one of them. */
+const LARGE_LOCK_BYTES = 256 * 1024;
 /** After so many, it is quicker to parse the whole. */
 const MOST_LOOKUPS = 200;
+
+/** The layout that `skillroot lock` writes. No name can hold a line end, so none can pass for these. */
+const SKILLS_START = /^\{\n {2}"version": \d+,\n {2}"skills": \{/;
+const SKILLS_END = '\n  },\n  "templates": ';
+const [SKILL_START, SKILL_END] = ['\n    "', "\n    }"];
 
 export function digestOf(bytes: Uint8Array | string): string {
   // An import would be hoisted by the bundler, and every command would pay for it.
@@ -78,83 +73,55 @@ export function keyed<T>(pairs: [string, T][]): Record<string, T> {
   return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
 }
 
-export function readLock(fs: FileSystem, path: string): LockFile {
-  const bytes = orThrow(fs.namedBytes(path, MAX_LOCK_BYTES));
-  const whole = once(() => parseLock(orThrow(decodeText(bytes, path)), path));
-  const outline = outlineOf(bytes);
+/**
+ * A large lock is sorted, so a skill is found in it by bisection, in the same time at any size. That can only vouch for
+ * an entry that is there and sound. For anything else the whole lock is parsed, and is refused if it is damaged.
+ */
+export function readLock(fs: FileSystem, path: string, largeBytes: number = LARGE_LOCK_BYTES): LockFile {
+  const whole = once(() => parseLock(orThrow(fs.namedText(path, MAX_LOCK_BYTES)), path));
+  const outline = valueOf(fs.withOpenFile(path, (file) => file.size > largeBytes ? outlineOf(file) : undefined));
   const { skills, ...rest } = outline ? parseLock(outline.rest, path) : whole();
   let lookups = 0;
   const filesOf = memoized((name) => {
-    if (!outline || ++lookups > MOST_LOOKUPS) return lookUp(whole().skills, name);
-    const found = [name, lockKey(name)].flatMap((key) => {
-      const hash = Buffer.from(key).reduce(withByte, 0);
-      const members: string[] = [];
-      for (let at = -1; (at = outline.hashes.indexOf(hash, at + 1)) >= 0;) {
-        const start = outline.starts[at];
-        members.push(bytes.toString("utf8", start, bytes.indexOf(SKILL_END, start) + SKILL_END.length));
-      }
-      return members;
-    });
-    return lookUp<Record<string, string>>(JSON.parse(`{${found}}`), name);
+    const found = outline && ++lookups <= MOST_LOOKUPS &&
+      fs.withOpenFile(path, (file) => bisect(file, outline.end, name));
+    return isSkillDigests(found) ? found : lookUp(whole().skills, name);
   });
-  return { ...rest, path, skillCount: outline?.starts.length ?? Object.keys(skills).length, filesOf, whole };
+  return { ...rest, path, skillCount: outline ? undefined : Object.keys(skills).length, filesOf, whole };
 }
 
-function withByte(hash: number, byte: number): number {
-  return Math.imul(hash, 31) + byte | 0;
+/** Where the skills end, and the lock's text without them. */
+function outlineOf({ size, read }: OpenFile): { end: number; rest: string } | undefined {
+  const opening = SKILLS_START.exec(read(0, 64).toString())?.[0];
+  if (!opening || size > MAX_LOCK_BYTES) return undefined;
+  for (let length = 4096; length < size; length *= 8) {
+    const tail = read(size - length, length);
+    const at = tail.lastIndexOf(SKILLS_END);
+    const text = at < 0 ? undefined : exactText(tail.subarray(at));
+    if (text) return { end: size - length + at, rest: opening + text };
+  }
 }
 
-/**
- * Checks every byte of the skills in one pass, many times quicker than parsing them. It takes only the layout that
- * `skillroot lock` writes, with no escapes. Anything else, sound or not, gives `undefined` and is left to `parseLock`.
- */
-function outlineOf(file: Buffer): LockOutline | undefined {
-  const opening = SKILLS_START.exec(file.toString("latin1", 0, 64))?.[0];
-  if (!opening || !isUtf8(file)) return undefined;
-  const bytes = new Uint8Array(file.buffer, file.byteOffset, file.length);
-  const isHex = Uint8Array.from(
-    { length: 256 },
-    (_, byte) => Number("0123456789abcdef".includes(String.fromCharCode(byte))),
-  );
-  let at = opening.length;
-  const skip = (text: string): boolean => {
-    for (let offset = 0; offset < text.length; offset++) {
-      if (bytes[at + offset] !== text.charCodeAt(offset)) return false;
-    }
-    at += text.length;
-    return true;
-  };
-  /** Stops at a quote, a backslash or a control character, and gives the hash of what it passed. */
-  const skipKey = (): number => {
-    let hash = 0;
-    for (let byte; (byte = bytes[at]) >= 0x20 && byte !== 0x22 && byte !== 0x5c; at++) hash = withByte(hash, byte);
-    return hash;
-  };
-  const skipHex = (): boolean => {
-    let all = 1;
-    for (let offset = at, end = at += 64; offset < end; offset++) all &= isHex[bytes[offset]];
-    return all === 1;
-  };
-  const [starts, hashes]: number[][] = [[], []];
-  do {
-    if (!skip('    "')) return undefined;
-    starts.push(at - 1);
-    hashes.push(skipKey());
-    if (!skip('": {\n')) return undefined;
-    let hasSkillFile = false;
-    do {
-      if (!skip('      "')) return undefined;
-      const isSkillFile = skip(SKILL_FILE) && bytes[at] === 0x22;
-      hasSkillFile ||= isSkillFile;
-      skipKey();
-      if (!skip('": "sha256:') || !skipHex() || !skip('"')) return undefined;
-    } while (skip(",\n"));
-    if (!hasSkillFile || !skip(SKILL_END)) return undefined;
-  } while (skip(",\n"));
-  const after = skip("\n  },") ? file.toString("utf8", at) : "";
-  const others = strictJson(`{${after}`);
-  if (!isFields(others) || "skills" in others) return undefined;
-  return { rest: `${opening}},${after}`, starts, hashes: new Int32Array(hashes) };
+function bisect(file: OpenFile, end: number, name: string): unknown {
+  const wanted = `${SKILL_START}${JSON.stringify(name).slice(1)}:`;
+  for (let [low, high] = [0, end]; low < high;) {
+    const middle = Math.floor((low + high) / 2);
+    const text = skillAfter(file, middle, end);
+    if (text.startsWith(wanted)) return strictJson(text.slice(wanted.length));
+    if (text && text.slice(SKILL_START.length, text.indexOf('": {')) < name) low = middle + 1;
+    else high = middle;
+  }
+}
+
+/** The text of the first entry that starts at `offset` or later. It is empty if there is none. */
+function skillAfter({ read }: OpenFile, offset: number, end: number): string {
+  for (let length = 1024;; length *= 8) {
+    const bytes = read(offset, Math.min(length, end - offset));
+    const start = bytes.indexOf(SKILL_START);
+    const stop = start < 0 ? -1 : bytes.indexOf(SKILL_END, start);
+    if (stop >= 0) return bytes.toString("utf8", start, stop + SKILL_END.length);
+    if (bytes.length < length) return "";
+  }
 }
 
 function parseLock(text: string, path: string): Lock {
@@ -172,7 +139,7 @@ function parseLock(text: string, path: string): Lock {
     throw refuse('This is not a lock: it needs a "version", and the digests of "skills" and "templates".');
   }
   for (const [name, files] of Object.entries(skills)) {
-    if (isDigests(files) && Object.hasOwn(files, SKILL_FILE)) continue;
+    if (isSkillDigests(files)) continue;
     throw refuse(
       `The lock's entry for ${quote(name)} needs a SHA-256 digest for ${SKILL_FILE}, and for each other file.`,
     );
@@ -188,6 +155,10 @@ function parseLock(text: string, path: string): Lock {
 function whyNoObject(text: string): string {
   if (text.trim() === "") return "is empty";
   return /^<{7} /m.test(text) ? "holds an unresolved merge conflict" : "is not a valid JSON object";
+}
+
+function isSkillDigests(value: unknown): value is Record<string, string> {
+  return isDigests(value) && Object.hasOwn(value, SKILL_FILE);
 }
 
 function isDigests(value: unknown): value is Record<string, string> {

@@ -26,46 +26,37 @@ export interface Filterable {
   tags?: readonly string[];
 }
 
-interface SkillPattern {
+export interface SkillPattern {
   /** With its flag, as messages show it. */
   label: string;
   text: string;
   kind: "tag" | "name" | "glob";
-  /** A piece of every name that it matches, or its tag in lower case. It may be empty. */
+  /** The name, the `foldedTag`, or a piece of every name that the glob matches, which may be empty. */
   literal: string;
   matches(skill: Filterable): boolean;
 }
 
 export class SkillFilter {
-  readonly #includes: SkillPattern[][];
-  readonly #exclude: SkillPattern[];
+  /** A skill must match a pattern of each list. */
+  readonly includes: SkillPattern[][];
+  readonly exclusions: SkillPattern[];
 
   /** An empty `include` keeps nothing: a tenant who was granted no skill must not get them all. */
   constructor({ include, includeEach = [], exclude = [] }: FilterOptions, readonly cwd: string) {
-    this.#includes = [...include ? [include] : [], ...includeEach].map((list) => compileAll("--include", list, cwd));
-    this.#exclude = compileAll("--exclude", exclude, cwd);
+    this.includes = [...include ? [include] : [], ...includeEach].map((list) => compileAll("--include", list, cwd));
+    this.exclusions = compileAll("--exclude", exclude, cwd).map(byEitherName);
   }
 
   get excludedNames(): string[] {
-    return this.#exclude.filter(({ kind }) => kind === "name").map(({ text }) => text);
-  }
-
-  /** Each pattern's literal. A skill whose names and tags hold none of them matches no pattern. */
-  get literals(): string[] {
-    return [...this.#includes.flat(), ...this.#exclude].map(({ literal }) => literal);
-  }
-
-  /** Whether a skill that matches no pattern is left out. */
-  get hasIncludes(): boolean {
-    return this.#includes.length > 0;
+    return this.exclusions.filter(({ kind }) => kind === "name").map(({ text }) => text);
   }
 
   /** Why a skill is left out; `undefined` if it is kept, or might be for a tag. */
   refusal(skill: Filterable): string | undefined {
-    const excluding = this.#exclude.find((pattern) => matchesEitherName(pattern, skill));
+    const excluding = this.exclusions.find(({ matches }) => matches(skill));
     if (excluding) return `It is left out by ${excluding.label}.`;
     const admits = ({ kind, matches }: SkillPattern): boolean => matches(skill) || (!skill.tags && kind === "tag");
-    if (!this.#includes.every((list) => list.some(admits))) return "It is left out, because no --include matches it.";
+    if (!this.includes.every((list) => list.some(admits))) return "It is left out, because no --include matches it.";
   }
 
   /**
@@ -74,21 +65,24 @@ export class SkillFilter {
    */
   unmatched(skills: readonly Filterable[]): Diagnostic[] {
     const isIdle = ({ matches }: SkillPattern): boolean => !skills.some(matches);
-    const exclusions = this.#exclude.filter((pattern) => !skills.some((skill) => matchesEitherName(pattern, skill)));
-    for (const { label, text } of exclusions.filter(({ kind }) => kind === "name")) {
+    for (const { label, text } of this.exclusions.filter((pattern) => pattern.kind === "name" && isIdle(pattern))) {
       const meant = skills.find((skill) => isTypoOf(text, skill.name) && skill.tags && !this.refusal(skill));
       if (!meant) continue;
       const cause = `${label} matches no skill, and ${quote(meant.name)} would be served.`;
       throw usageError(this.cwd, cause, "Correct the name, or remove the pattern.");
     }
     const hint = "Give a name, a glob on the name, or tag:NAME.";
-    return [...this.#includes.flat().filter(isIdle), ...exclusions]
+    return [...this.includes.flat(), ...this.exclusions].filter(isIdle)
       .map(({ label }) => diagnostic("unmatched-filter", this.cwd, `${label} matches no skill.`, hint));
   }
 }
 
-function matchesEitherName({ matches }: SkillPattern, skill: Filterable): boolean {
-  return matches(skill) || (skill.alias !== undefined && matches({ name: skill.alias }));
+export function foldedTag(tag: string): string {
+  return tag.normalize().toLowerCase();
+}
+
+function byEitherName({ matches, ...pattern }: SkillPattern): SkillPattern {
+  return { ...pattern, matches: (skill) => matches(skill) || (!!skill.alias && matches({ name: skill.alias })) };
 }
 
 /** None if the options choose nothing. */
@@ -111,8 +105,8 @@ function compile(flag: string, typed: string, cwd: string): SkillPattern {
   // Names and tags can be typed in either Unicode form.
   const text = typed.normalize();
   if (text.toLowerCase().startsWith(TAG)) {
-    const tag = text.slice(TAG.length).trim().toLowerCase();
-    const matches = ({ tags = [] }: Filterable): boolean => tags.some((own) => own.normalize().toLowerCase() === tag);
+    const tag = foldedTag(text.slice(TAG.length).trim());
+    const matches = ({ tags = [] }: Filterable): boolean => tags.some((own) => foldedTag(own) === tag);
     return { label, text, kind: "tag", literal: tag, matches };
   }
   if (!isGlob(text)) {

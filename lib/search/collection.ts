@@ -3,7 +3,7 @@
  * the ranking is the same with an index and without, and a document that is left out cannot sway it.
  */
 
-import { decodePostings, DESCRIPTION_FIELD, FIELD_COUNT, NAME_FIELD, POSTING_SIZE } from "./postings.ts";
+import { BODY_ONLY, decodePostings, FIELD_COUNT, IN_SUMMARY, POSTING_SIZE, type PostingList } from "./postings.ts";
 import { type SearchDocument, TermCounter, type TermIndex, type TermPicker } from "./term_index.ts";
 
 /** The number of a candidate that the index lacks, or has in an older form. */
@@ -13,79 +13,68 @@ export const NOT_INDEXED = -1;
 export interface Candidates {
   index?: TermIndex;
   /** By position, each one's number in `index`, or `NOT_INDEXED`. No number may come twice. */
-  numbers: ArrayLike<number>;
+  numbers: Int32Array;
   /** Called for the best few, and for each that is not indexed. */
   documentAt(position: number): SearchDocument;
   /** UTF-8. Called once for each that is not indexed. */
   bodyAt(position: number): Uint8Array;
 }
 
-/** An index, and the position of each of its documents, or -1 for one that does not compete. */
-interface Segment {
-  index: TermIndex;
-  positions: Int32Array;
-  postings: Map<string, Uint8Array | undefined>;
-}
-
 export class Collection {
-  readonly size: number;
-  /** For each position in turn, how many words each field has. */
-  readonly lengths: Uint32Array;
+  /** By position, each candidate's number. Those that the index lacks are numbered on from its last. */
+  readonly numbers: Int32Array;
+  /** By number, how many words each field has. */
+  readonly lengths: Uint16Array;
   /** Of each field. */
-  readonly meanLengths: number[];
-  readonly #segments: Segment[] = [];
-  readonly #numbers: ArrayLike<number>;
-  readonly #decoded: Int32Array;
+  readonly meanLengths: Float64Array;
+  /** By number, 1 for a candidate. */
+  readonly #competes: Uint8Array;
+  /** The index, and then one of the candidates that it lacks. Each has the number of its first document. */
+  readonly #segments: { index: TermIndex; first: number }[] = [];
+  readonly #decoded: Int32Array[];
 
   /** Those that are not indexed are read now, one at a time, and only the terms that `picker` gives are counted. */
-  constructor(candidates: Candidates, picker: () => TermPicker) {
-    const { index, numbers } = candidates;
-    this.#numbers = numbers;
-    this.size = numbers.length;
-    this.lengths = new Uint32Array(this.size * FIELD_COUNT);
-    this.#decoded = new Int32Array(this.size * POSTING_SIZE);
-
-    const positions = new Int32Array((index?.lengths.length ?? 0) / FIELD_COUNT).fill(-1);
-    const unread: number[] = [];
-    for (let position = 0; position < numbers.length; position++) {
-      if (numbers[position] === NOT_INDEXED) unread.push(position);
-      else positions[numbers[position]] = position;
+  constructor({ index, numbers, documentAt, bodyAt }: Candidates, picker: () => TermPicker) {
+    this.numbers = numbers;
+    this.lengths = index?.lengths ?? new Uint16Array();
+    if (index) this.#segments.push({ index, first: 0 });
+    if (numbers.includes(NOT_INDEXED)) {
+      const first = this.lengths.length / FIELD_COUNT;
+      const unread = numbers.filter((number) => number === NOT_INDEXED).length;
+      const counter = new TermCounter(unread, picker());
+      this.numbers = numbers.map((number, at) =>
+        number === NOT_INDEXED ? first + counter.add(documentAt(at), bodyAt(at)) : number
+      );
+      this.lengths = new Uint16Array((first + unread) * FIELD_COUNT);
+      this.#segments.push({ index: counter, first });
+      for (const { index, first } of this.#segments) this.lengths.set(index.lengths, first * FIELD_COUNT);
     }
-    const totals = new Float64Array(FIELD_COUNT);
-    if (index) this.#addSegment(index, positions, totals);
-    if (unread.length > 0) {
-      const counter = new TermCounter(unread.length, picker());
-      for (const position of unread) counter.add(candidates.documentAt(position), candidates.bodyAt(position));
-      this.#addSegment(counter, Int32Array.from(unread), totals);
-    }
-    this.meanLengths = Array.from(totals, (total) => total / this.size || 1);
+    this.#competes = new Uint8Array(this.lengths.length / FIELD_COUNT);
+    this.#decoded = [BODY_ONLY, IN_SUMMARY].map(() => new Int32Array(numbers.length * POSTING_SIZE));
+    this.meanLengths = this.#markCandidates().map((total) => total / numbers.length || 1);
   }
 
-  /** A term's decoded postings, with positions for documents. The next call overwrites them. */
-  postings(term: string): Int32Array {
+  /** The candidates' postings, or those of the documents that have a mark. The next call for the list overwrites them. */
+  postings(term: string, list: PostingList, marks: Uint8Array = this.#competes, limit: number = Infinity): Int32Array {
+    const decoded = this.#decoded[list].subarray(0, limit * POSTING_SIZE);
     let filled = 0;
-    for (const { index, positions, postings } of this.#segments) {
-      if (!postings.has(term)) postings.set(term, index.postings(term));
-      const packed = postings.get(term);
-      if (packed) filled = decodePostings(packed, positions, this.#decoded, filled);
+    for (const { index, first } of this.#segments) {
+      for (const piece of index.postings(term, list)) {
+        filled += decodePostings(piece, list, first, marks, decoded.subarray(filled));
+        if (filled === decoded.length) return decoded;
+      }
     }
-    return this.#decoded.subarray(0, filled);
+    return decoded.subarray(0, filled);
   }
 
-  /** How many documents have a term, and whether any has it outside its body. */
-  frequency(term: string): { documents: number; isInSummary: boolean } {
-    const postings = this.postings(term);
-    let isInSummary = false;
-    for (let at = 0; at < postings.length && !isInSummary; at += POSTING_SIZE) {
-      isInSummary = postings[at + NAME_FIELD] + postings[at + DESCRIPTION_FIELD] > 0;
-    }
-    return { documents: postings.length / POSTING_SIZE, isInSummary };
+  /** How many candidates have a term in one list. It stops counting at `limit`. */
+  count(term: string, list: PostingList, limit?: number): number {
+    return this.postings(term, list, this.#competes, limit).length / POSTING_SIZE;
   }
 
-  sketch(position: number): Uint8Array {
-    const number = this.#numbers[position];
-    const { index, positions } = this.#segments.at(number === NOT_INDEXED ? -1 : 0)!;
-    return index.sketch(number === NOT_INDEXED ? positions.indexOf(position) : number);
+  sketch(number: number): Uint8Array {
+    const { index, first } = this.#segments.findLast(({ first }) => first <= number)!;
+    return index.sketch(number - first);
   }
 
   /** It may give a term twice, or one that no competing document has. */
@@ -93,14 +82,17 @@ export class Collection {
     return this.#segments.flatMap(({ index }) => [...index.termsFrom(initial, lengths)]);
   }
 
-  #addSegment(index: TermIndex, positions: Int32Array, totals: Float64Array): void {
-    const { lengths } = index;
-    for (let number = 0; number < positions.length; number++) {
-      if (positions[number] < 0) continue;
-      for (let field = 0; field < FIELD_COUNT; field++) {
-        totals[field] += this.lengths[positions[number] * FIELD_COUNT + field] = lengths[number * FIELD_COUNT + field];
-      }
+  /** Returns how many words they have in each field. */
+  #markCandidates(): Float64Array {
+    const numbers = new Int32Array(this.numbers.buffer, this.numbers.byteOffset, this.numbers.length);
+    const lengths = new Uint16Array(this.lengths.buffer);
+    const competes = new Uint8Array(this.#competes.buffer);
+    const totals = new Float64Array(FIELD_COUNT);
+    for (let position = 0; position < numbers.length; position++) {
+      const number = numbers[position];
+      competes[number] = 1;
+      for (let field = 0; field < FIELD_COUNT; field++) totals[field] += lengths[number * FIELD_COUNT + field];
     }
-    this.#segments.push({ index, positions, postings: new Map() });
+    return totals;
   }
 }

@@ -1,27 +1,40 @@
-/** Which documents have a term, and how often in each field, packed as variable-length integers. */
+/**
+ * Which documents have a term, and how often in each field.
+ *
+ * A term has two lists. One has the documents with the term in their body alone, and the other has the rest. A posting
+ * is the gap from the last document, as a variable-length integer, and then a byte for each count that its list has.
+ * So reading a list takes no branch that the processor cannot foresee, which would cost more than all the arithmetic.
+ */
 
 import { Buffer } from "node:buffer";
 
-/** A document's name; its description, with its tags and triggers; and its body. */
+/** A document's body; its name; and its description, with its tags and triggers. The last two are its summary. */
 export const FIELD_COUNT = 3;
-export const NAME_FIELD = 0;
-export const DESCRIPTION_FIELD = 1;
-export const BODY_FIELD = 2;
+export const BODY_FIELD = 0;
+export const NAME_FIELD = 1;
+export const DESCRIPTION_FIELD = 2;
 
-/** A decoded posting is this many integers: the count in each field, and then the document. */
-export const POSTING_SIZE = 4;
-export const POSTING_DOCUMENT = 3;
+export const BODY_ONLY = 0;
+export const IN_SUMMARY = 1;
+export type PostingList = typeof BODY_ONLY | typeof IN_SUMMARY;
 
-/** A term's row: its count in each field of this document, the last document that had it, and its bytes' place. */
-const ROW = 8;
-const LAST_DOCUMENT = 3;
-const START = 4;
-const END = 5;
-const LIMIT = 6;
-/** The most that one posting's four integers can take. */
-const LONGEST_POSTING = 16;
-/** No real posting has no mention. This one says that the next gap counts from document 0 again. */
-const RESTART = new Uint8Array([0, 0]);
+/** A decoded posting is two integers: the document, and its counts for `countIn`. */
+export const POSTING_SIZE = 2;
+
+/** Long before this, one more mention adds next to nothing to a score. */
+const MOST_MENTIONS = 255;
+const LONGEST_POSTING = 8;
+
+/** A term's row has its count in each field of this document, and then these four numbers for each of its lists. */
+const ROW = FIELD_COUNT + 2 * 4;
+const LAST_DOCUMENT = 0;
+const START = 1;
+const END = 2;
+const LIMIT = 3;
+
+function placeOf(row: number, list: number): number {
+  return row + FIELD_COUNT + 4 * list;
+}
 
 /** Terms are known by number. All share two arrays, since an object for each would take twice the time. */
 export class PostingsWriter {
@@ -33,9 +46,10 @@ export class PostingsWriter {
   #touched = new Uint32Array(0);
   #touchedCount = 0;
 
-  bytesOf(term: number): Buffer {
-    const start = this.#rows[term * ROW + START];
-    return Buffer.from(this.#bytes.buffer, start, this.#rows[term * ROW + END] - start);
+  bytesOf(term: number, list: PostingList): Buffer {
+    const place = placeOf(term * ROW, list);
+    const start = this.#rows[place + START];
+    return Buffer.from(this.#bytes.buffer, start, this.#rows[place + END] - start);
   }
 
   /** Notes mentions in the current document, of terms that are all below `termCount`. */
@@ -56,25 +70,30 @@ export class PostingsWriter {
     this.#touchedCount = count;
   }
 
-  /** Documents must come in rising order. Most have a term in their body alone, and take two bytes. */
+  /** Documents must come in rising order. */
   endDocument(document: number): void {
     const rows = new Uint32Array(this.#rows.buffer);
     const touched = new Uint32Array(this.#touched.buffer, 0, this.#touchedCount);
+    const listOf = (row: number): number => rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] > 0 ? 1 : 0;
     for (let index = 0; index < touched.length; index++) {
-      if (rows[touched[index] + END] + LONGEST_POSTING > rows[touched[index] + LIMIT]) this.#move(touched[index]);
+      const place = placeOf(touched[index], listOf(touched[index]));
+      if (rows[place + END] + LONGEST_POSTING > rows[place + LIMIT]) this.#move(place);
     }
     const bytes = new Uint8Array(this.#bytes.buffer);
     for (let index = 0; index < touched.length; index++) {
       const row = touched[index];
-      const isInSummary = rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] > 0;
-      let end = writeInteger(bytes, rows[row + END], document - rows[row + LAST_DOCUMENT]);
-      end = writeInteger(bytes, end, rows[row + BODY_FIELD] * 2 + (isInSummary ? 1 : 0));
-      if (isInSummary) {
-        end = writeInteger(bytes, writeInteger(bytes, end, rows[row + NAME_FIELD]), rows[row + DESCRIPTION_FIELD]);
+      const list = listOf(row);
+      const place = placeOf(row, list);
+      let end = rows[place + END];
+      let gap = document - rows[place + LAST_DOCUMENT];
+      for (; gap > 127; gap >>>= 7) bytes[end++] = gap | 128;
+      bytes[end++] = gap;
+      for (let field = 0; field < (list === BODY_ONLY ? 1 : FIELD_COUNT); field++) {
+        bytes[end++] = Math.min(rows[row + field], MOST_MENTIONS);
+        rows[row + field] = 0;
       }
-      rows[row + END] = end;
-      rows[row + LAST_DOCUMENT] = document;
-      rows[row + NAME_FIELD] = rows[row + DESCRIPTION_FIELD] = rows[row + BODY_FIELD] = 0;
+      rows[place + END] = end;
+      rows[place + LAST_DOCUMENT] = document;
     }
     this.#touchedCount = 0;
   }
@@ -85,22 +104,22 @@ export class PostingsWriter {
     this.size = 0;
   }
 
-  /** Gives a term's bytes a new place, with room to double. */
-  #move(row: number): void {
+  /** Gives a list's bytes a new place, with room to double. */
+  #move(place: number): void {
     const rows = this.#rows;
     const start = this.size;
-    const length = rows[row + END] - rows[row + START];
+    const length = rows[place + END] - rows[place + START];
     this.size += 2 * (length + LONGEST_POSTING);
     this.#bytes = withRoom(this.#bytes, this.size, Uint8Array);
-    this.#bytes.copyWithin(start, rows[row + START], rows[row + END]);
-    rows[row + START] = start;
-    rows[row + END] = start + length;
-    rows[row + LIMIT] = this.size;
+    this.#bytes.copyWithin(start, rows[place + START], rows[place + END]);
+    rows[place + START] = start;
+    rows[place + END] = start + length;
+    rows[place + LIMIT] = this.size;
   }
 }
 
 /** The array itself if it has this length, and otherwise a longer copy. */
-export function withRoom<T extends Uint8Array | Int32Array | Uint32Array>(
+export function withRoom<T extends Uint8Array | Uint16Array | Int32Array | Uint32Array>(
   array: T,
   length: number,
   Kind: new (length: number) => T,
@@ -111,45 +130,34 @@ export function withRoom<T extends Uint8Array | Int32Array | Uint32Array>(
   return longer;
 }
 
-/** Returns where the integer ends. */
-function writeInteger(bytes: Uint8Array, offset: number, value: number): number {
-  for (; value > 127; value >>>= 7) bytes[offset++] = value | 128;
-  bytes[offset] = value;
-  return offset + 1;
-}
-
-/** One term's postings from several writers, as one list. */
-export function joinPostings(lists: Uint8Array[]): Buffer {
-  return Buffer.concat(lists.flatMap((list) => [RESTART, list]).slice(1));
-}
-
 /**
- * Decodes postings into `target` from `filled` on, and returns how far it is then filled. Each document is replaced by
- * its entry in `positions`, and is left out if that is negative.
+ * Decodes postings until `into` is full, and returns how far it is filled. Documents are numbered from `first`, and
+ * one is kept only if its mark is 1.
  */
-export function decodePostings(packed: Uint8Array, positions: Int32Array, target: Int32Array, filled: number): number {
+export function decodePostings(
+  packed: Uint8Array,
+  list: PostingList,
+  first: number,
+  marks: Uint8Array,
+  into: Int32Array,
+): number {
   const bytes = new Uint8Array(packed.buffer, packed.byteOffset, packed.length);
-  let offset = 0;
-  const next = (): number => {
-    let value = 0;
-    for (let shift = 0;; shift += 7) {
-      const byte = bytes[offset++];
-      value |= (byte & 127) << shift;
-      if (!(byte & 128)) return value;
-    }
-  };
-  for (let document = 0; offset < bytes.length;) {
-    document += next();
-    const body = next();
-    const inName = body & 1 ? next() : 0;
-    const inDescription = body & 1 ? next() : 0;
-    if (body === 0) document = 0;
-    if (body === 0 || positions[document] < 0) continue;
-    target[filled + NAME_FIELD] = inName;
-    target[filled + DESCRIPTION_FIELD] = inDescription;
-    target[filled + BODY_FIELD] = body >>> 1;
-    target[filled + POSTING_DOCUMENT] = positions[document];
-    filled += POSTING_SIZE;
+  const isKept = new Uint8Array(marks.buffer);
+  const target = new Int32Array(into.buffer, into.byteOffset, into.length);
+  let filled = 0;
+  for (let offset = 0, document = first | 0; offset < bytes.length && filled < target.length;) {
+    let gap = bytes[offset] & 127;
+    for (let shift = 7; bytes[offset++] > 127; shift += 7) gap |= (bytes[offset] & 127) << shift;
+    document = document + gap | 0;
+    target[filled] = document;
+    target[filled + 1] = list === BODY_ONLY
+      ? bytes[offset++]
+      : bytes[offset++] | bytes[offset++] << 8 | bytes[offset++] << 16;
+    if (isKept[document] === 1) filled += POSTING_SIZE;
   }
   return filled;
+}
+
+export function countIn(counts: number, field: number): number {
+  return counts >>> 8 * field & MOST_MENTIONS;
 }

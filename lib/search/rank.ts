@@ -27,43 +27,72 @@ const COPY = { leastShare: 0.6, fewestPhrases: 12 };
 /** A copy is looked for among this many results, which bounds the work when there is no limit. */
 const MOST_ORIGINALS = 50;
 
+interface Match extends RankedDocument {
+  /** Its number in the collection. */
+  number: number;
+  /** The request's terms that its name or description has, and what each adds to its score. */
+  terms: ReadonlyMap<string, number>;
+}
+
+const NO_TERMS: Match["terms"] = new Map();
+
 /** Best first. Documents that tie keep their precedence. */
 export function rankDocuments(query: string, limit: number, candidates: Candidates): RankedDocument[] {
   const request = new SearchRequest(query);
   const collection = new Collection(candidates, () => request.picker());
-  const { scores, summaryTerms } = scoreDocuments(request, collection);
-  raiseRelatives(scores, candidates);
-  const best = bestPositions(scores, RECONSIDERED + limit);
-  const matches = summaryTerms(best.slice(0, RECONSIDERED)).map((terms, place) => ({ position: best[place], terms }));
-  const ordered = new Set([...oneForEachPart(matches, scores[best[0]]), ...matches]);
-  const results = withoutCopies([...ordered], limit, collection);
-  for (const position of best.slice(RECONSIDERED, RECONSIDERED + limit - results.length)) {
-    results.push({ position, score: 0, copies: [] });
-  }
+  const scorer = scoreDocuments(request, collection);
+  const matches = bestMatches(scorer.scores, collection.numbers, RECONSIDERED + limit);
+  raiseRelatives(matches.slice(0, COMPARED.most), candidates);
+  const best = matches.sort(byScore).splice(0, RECONSIDERED);
+  const terms = scorer.summaryTerms(best.map(({ number }) => number));
+  for (const match of best) match.terms = terms.get(match.number)!;
+  const distinct = withoutCopies(new Set([...oneForEachPart(best), ...best]), limit, collection);
+  const results = distinct.concat(matches.slice(0, limit - distinct.length));
   // One that was moved up takes the score of the one that it passed, so that scores never rise down the list.
-  results.reduceRight(
-    (next, result) => result.score = Math.max(next, Number(scores[result.position].toPrecision(5))),
-    0,
-  );
-  return results;
+  results.reduceRight((next, result) => result.score = Math.max(next, Number(result.score.toPrecision(5))), 0);
+  return results.map(({ position, score, copies }) => ({ position, score, copies }));
 }
 
-interface SummaryMatch {
-  position: number;
-  /** The request's terms that its name or description has, and what each adds to its score. */
-  terms: Map<string, number>;
+/** A common word matches most skills, so the least score that is good enough is found first, and few are sorted. */
+function bestMatches(byNumber: Float64Array, numbered: Int32Array, limit: number): Match[] {
+  const scores = new Float64Array(byNumber.buffer);
+  const numbers = new Int32Array(numbered.buffer, numbered.byteOffset, numbered.length);
+  const count = Math.min(limit, numbers.length);
+  // The best so far are in the upper half, and the lower half takes those that may join them.
+  // Single precision hides the last bits, in which runtimes may differ.
+  const seen = new Float32Array(2 * count);
+  for (let position = 0, filled = 0; position < numbers.length; position++) {
+    const score = Math.fround(scores[numbers[position]]);
+    if (score <= seen[count]) continue;
+    seen[filled] = score;
+    filled = (filled + 1) % count;
+    if (filled === 0) seen.sort();
+  }
+  const least = Number(seen.sort()[count]);
+  const best: Match[] = [];
+  for (let position = 0, ties = 0; position < numbers.length; position++) {
+    const number = numbers[position];
+    const score = Math.fround(scores[number]);
+    if (score < least || score === 0 || (score === least && ties++ >= count)) continue;
+    best.push({ position, score, copies: [], number, terms: NO_TERMS });
+  }
+  return best.sort(byScore).slice(0, count);
+}
+
+function byScore(a: Match, b: Match): number {
+  return b.score - a.score || a.position - b.position;
 }
 
 /**
  * The best match, and then each that does much for words of the request which those before it are not about. Otherwise
  * "read a PDF and post it to Slack" would give ten skills for one of the two.
  */
-function oneForEachPart(matches: SummaryMatch[], bestScore: number): SummaryMatch[] {
-  const chosen: SummaryMatch[] = [];
+function oneForEachPart(matches: Match[]): Match[] {
+  const chosen: Match[] = [];
   const covered = new Set<string>();
-  for (let next: SummaryMatch | undefined = matches[0]; next && chosen.push(next) < PARTS.most;) {
+  for (let next: Match | undefined = matches[0]; next && chosen.push(next) < PARTS.most;) {
     for (const term of next.terms.keys()) covered.add(term);
-    let toBeat = PARTS.leastShare * bestScore;
+    let toBeat = PARTS.leastShare * matches[0].score;
     next = undefined;
     for (const match of matches) {
       let gain = 0;
@@ -78,18 +107,19 @@ function oneForEachPart(matches: SummaryMatch[], bestScore: number): SummaryMatc
  * Skills that are made from one template have nearly the same body, but are for different things. So a match is no
  * copy if its name or description has a word of the request that the other's lacks.
  */
-function withoutCopies(matches: SummaryMatch[], limit: number, collection: Collection): RankedDocument[] {
-  const kept: (SummaryMatch & { sketch: Uint8Array; copies: number[] })[] = [];
-  for (const { position, terms } of matches) {
+function withoutCopies(matches: Iterable<Match>, limit: number, collection: Collection): Match[] {
+  const kept: Match[] = [];
+  const sketches: Uint8Array[] = [];
+  for (const match of matches) {
     if (kept.length >= limit) break;
-    const sketch = collection.sketch(position);
-    const original = kept.slice(0, MOST_ORIGINALS).find((other) =>
-      areNearCopies(sketch, other.sketch) && [...terms.keys()].every((term) => other.terms.has(term))
+    const sketch = collection.sketch(match.number);
+    const original = kept.slice(0, MOST_ORIGINALS).find((other, at) =>
+      areNearCopies(sketch, sketches[at]) && [...match.terms.keys()].every((term) => other.terms.has(term))
     );
-    if (original) original.copies.push(position);
-    else kept.push({ position, terms, sketch, copies: [] });
+    if (original) original.copies.push(match.position);
+    else sketches[kept.push(match) - 1] = sketch;
   }
-  return kept.map(({ position, copies }) => ({ position, score: 0, copies }));
+  return kept;
 }
 
 function areNearCopies(first: Uint8Array, second: Uint8Array): boolean {
@@ -106,29 +136,14 @@ function areNearCopies(first: Uint8Array, second: Uint8Array): boolean {
  * Moves the matches that are like the best one toward it, and never past it. A task mostly needs several skills of one
  * family, and a few keywords may name only one of them.
  */
-function raiseRelatives(scores: Float32Array, candidates: Candidates): void {
-  const positions = bestPositions(scores, COMPARED.most);
-  if (positions.length < COMPARED.fewest) return;
-  const best = scores[positions[0]];
-  const documents = positions.map((position) => candidates.documentAt(position));
+function raiseRelatives(matches: Match[], candidates: Candidates): void {
+  if (matches.length < COMPARED.fewest) return;
+  const documents = matches.map(({ position }) => candidates.documentAt(position));
   const likeness = likenessToFirst(documents.map(({ name, description }) => `${name} ${description}`));
-  for (const [index, position] of positions.entries()) {
-    scores[position] += (best - scores[position]) * Math.min(CATCH_UP.rate * likeness[index], CATCH_UP.most);
+  for (const [place, match] of matches.entries()) {
+    const share = Math.min(CATCH_UP.rate * likeness[place], CATCH_UP.most);
+    match.score = Math.fround(match.score + (matches[0].score - match.score) * share);
   }
-}
-
-/** A common word matches most skills, so the list is cut back as it grows, and is never sorted whole. */
-function bestPositions(scores: Float32Array, limit: number): number[] {
-  const cut = (positions: number[]): number[] =>
-    positions.sort((a, b) => scores[b] - scores[a] || a - b).slice(0, limit);
-  let best: number[] = [];
-  let toBeat = 0;
-  for (let position = 0; position < scores.length; position++) {
-    if (scores[position] <= toBeat || best.push(position) < limit * 2) continue;
-    best = cut(best);
-    toBeat = scores[best[best.length - 1]];
-  }
-  return cut(best);
 }
 
 /** For each text, from 0 to 1, how like the first it is: a cosine, in which rare words weigh most. */

@@ -4,6 +4,7 @@ import { distance } from "fastest-levenshtein";
 import { MAX_REQUEST_LENGTH } from "../util/limits.ts";
 import { compareText } from "../util/text.ts";
 import type { Collection } from "./collection.ts";
+import { BODY_ONLY, IN_SUMMARY } from "./postings.ts";
 import type { TermPicker } from "./term_index.ts";
 import { VOCABULARY } from "./vocabulary.ts";
 import { allWords, carriesMeaning, LONGEST_START, nameTerm, startOf, stem, termsOf } from "./words.ts";
@@ -50,7 +51,9 @@ export class SearchRequest {
 
   /** Only a word that nothing knows is taken for a typo. Fuzzy matching on every word buries the right skill. */
   termsIn(collection: Collection): RequestTerms {
-    const typos = this.#possibleTypos.filter(({ term }) => collection.frequency(term).documents === 0);
+    const typos = this.#possibleTypos.filter(({ term }) =>
+      !collection.count(term, IN_SUMMARY, 1) && !collection.count(term, BODY_ONLY, 1)
+    );
     const respelt = new Map(typos.map((typo) => [typo.term, this.#respell(typo, collection)]));
     const stems = this.#stems.map((term) => respelt.get(term) ?? term);
     const own = new Map<string, number>();
@@ -96,8 +99,9 @@ export class SearchRequest {
     const candidates = known.flatMap((term) => {
       const cost = typo.distanceTo(term);
       if (!cost) return [];
-      const { documents, isInSummary } = collection.frequency(term);
-      return isInSummary || (documents > 0 && cost <= 1) || this.#isCue(term) ? [{ term, cost, documents }] : [];
+      const inSummary = collection.count(term, IN_SUMMARY);
+      const documents = inSummary + collection.count(term, BODY_ONLY);
+      return inSummary > 0 || (documents > 0 && cost <= 1) || this.#isCue(term) ? [{ term, cost, documents }] : [];
     });
     candidates.sort((a, b) => a.cost - b.cost || b.documents - a.documents || compareText(a.term, b.term));
     return candidates[0]?.term;

@@ -1,7 +1,16 @@
 /** The one scorer: BM25F, raised for a document whose own summary the request covers. `docs/search.md` explains it. */
 
 import type { Collection } from "./collection.ts";
-import { BODY_FIELD, DESCRIPTION_FIELD, FIELD_COUNT, NAME_FIELD, POSTING_DOCUMENT, POSTING_SIZE } from "./postings.ts";
+import {
+  BODY_FIELD,
+  BODY_ONLY,
+  countIn,
+  DESCRIPTION_FIELD,
+  FIELD_COUNT,
+  IN_SUMMARY,
+  NAME_FIELD,
+  POSTING_SIZE,
+} from "./postings.ts";
 import type { SearchRequest } from "./request.ts";
 
 /** How many mentions in the body one in each other field is worth. */
@@ -22,14 +31,7 @@ const COVERAGE_SMOOTHING = 5;
 /** The vocabulary's greatest weight. Whoever gives bare keywords mostly knows what things are called. */
 const SUGGESTION_WEIGHT = { sentence: 2, keywords: 0.2 };
 
-export interface Scoring {
-  /** By position, and 0 for no match. Single precision hides the last bits, in which runtimes may differ. */
-  scores: Float32Array;
-  /** For each of some documents, the request's terms that its name or description has, and what each adds. */
-  summaryTerms(positions: number[]): Map<string, number>[];
-}
-
-export function scoreDocuments(request: SearchRequest, collection: Collection): Scoring {
+export function scoreDocuments(request: SearchRequest, collection: Collection): Scorer {
   const { own, suggested } = request.termsIn(collection);
   const brevity = Math.min(1, BRIEF_WORDS / request.length);
   const scorer = new Scorer(collection, brevity * SATURATION[request.form] + (1 - brevity) * SATURATION.long);
@@ -43,21 +45,26 @@ export function scoreDocuments(request: SearchRequest, collection: Collection): 
   for (const [term, weight] of suggested) scorer.add(term, weight * trust, "suggested");
   // A request that is a document's very name puts that document first.
   const lead = scorer.best() + 1;
-  const named = collection.postings(request.asName);
-  for (let at = 0; at < named.length; at += POSTING_SIZE) scorer.scores[named[at + POSTING_DOCUMENT]] += lead;
-  return { scores: new Float32Array(scorer.scores), summaryTerms: (positions) => scorer.summaryTerms(positions) };
+  const named = collection.postings(request.asName, IN_SUMMARY);
+  for (let at = 0; at < named.length; at += POSTING_SIZE) scorer.scores[named[at]] += lead;
+  return scorer;
 }
 
-class Scorer {
+/** The loops make their own views of the arrays, as those in `chunks.ts` do. */
+export class Scorer {
+  /** By number, and 0 for no match. */
   readonly scores: Float64Array;
-  /** The shares of each document's name and description that the request has, added up. */
-  readonly #covered: Float64Array;
-  /** For each term, the documents that have it outside their body: a position, then what the term adds, and so on. */
-  readonly #summaryHits: { term: string; isOwn: boolean; hits: number[] }[] = [];
+  /** For each document, how many words of its name the request has, and then how many of its description. */
+  readonly #covered: Uint16Array;
+  /** For each field, how much each of its words dilutes a mention. */
+  readonly #slopes: Float64Array;
+  /** The terms so far, each with the most that it can add. */
+  readonly #terms: { term: string; isOwn: boolean; most: number }[] = [];
 
   constructor(readonly collection: Collection, readonly saturation: number) {
-    this.scores = new Float64Array(collection.size);
-    this.#covered = new Float64Array(collection.size);
+    this.scores = new Float64Array(collection.lengths.length / FIELD_COUNT);
+    this.#covered = new Uint16Array(2 * this.scores.length);
+    this.#slopes = collection.meanLengths.map((mean) => LENGTH_PENALTY / mean);
   }
 
   /**
@@ -65,70 +72,107 @@ class Scorer {
    * subjects, which a body may mention without being about them.
    */
   add(term: string, weight: number, kind: "own" | "suggested"): number {
-    const { collection, saturation, scores } = this;
-    const { size, lengths, meanLengths: [meanName, meanDescription, meanBody] } = collection;
-    const covered = this.#covered;
+    const { collection } = this;
+    const [inBodies, inSummaries] = [collection.postings(term, BODY_ONLY), collection.postings(term, IN_SUMMARY)];
+    const documents = (inBodies.length + inSummaries.length) / POSTING_SIZE;
+    const most = weight * Math.log(1 + (collection.numbers.length - documents + 0.5) / (documents + 0.5));
     const isOwn = kind === "own";
-    const postings = collection.postings(term);
-    const hits: number[] = [];
-    this.#summaryHits.push({ term, isOwn, hits });
-    const documents = postings.length / POSTING_SIZE;
-    const most = weight * Math.log(1 + (size - documents + 0.5) / (documents + 0.5));
-    for (let at = 0; at < postings.length; at += POSTING_SIZE) {
-      const position = postings[at + POSTING_DOCUMENT];
-      const inName = postings[at + NAME_FIELD];
-      const inDescription = postings[at + DESCRIPTION_FIELD];
-      let count = 0;
-      if (inName > 0) {
-        const length = lengths[position * FIELD_COUNT + NAME_FIELD];
-        count += NAME_WEIGHT * normalized(inName, length, meanName);
-        if (isOwn) covered[position] += inName / length;
-      }
-      if (inDescription > 0) {
-        const length = lengths[position * FIELD_COUNT + DESCRIPTION_FIELD];
-        count += DESCRIPTION_WEIGHT * normalized(inDescription, length, meanDescription);
-        if (isOwn) covered[position] += inDescription / (length + COVERAGE_SMOOTHING);
-      }
-      if (isOwn) count += normalized(postings[at + BODY_FIELD], lengths[position * FIELD_COUNT + BODY_FIELD], meanBody);
-      const added = most * (count / (count + saturation));
-      scores[position] += added;
-      if (inName + inDescription > 0) hits.push(position, added);
-    }
+    this.#terms.push({ term, isOwn, most });
+    if (isOwn) this.#addBodies(inBodies, most);
+    this.#addSummaries(inSummaries, most, isOwn);
     return most;
   }
 
   /** A long request shares words with every document. It has most of the name and description of only a few. */
   rewardCoverage(): void {
-    const { scores } = this;
-    const covered = this.#covered;
-    for (let position = 0; position < scores.length; position++) {
-      scores[position] *= 1 + COVERAGE_GAIN * covered[position];
-    }
+    const scores = new Float64Array(this.scores.buffer);
+    const covered = new Uint16Array(this.#covered.buffer);
+    const lengths = new Uint16Array(this.collection.lengths.buffer);
+    for (let number = 0; number < scores.length; number++) scores[number] *= coverageGain(number, covered, lengths);
   }
 
-  summaryTerms(positions: number[]): Map<string, number>[] {
-    const found = positions.map(() => new Map<string, number>());
-    const places = new Int32Array(this.scores.length).fill(-1);
-    positions.forEach((position, place) => places[position] = place);
-    for (const { term, isOwn, hits } of this.#summaryHits) {
-      for (let at = 0; at < hits.length; at += 2) {
-        if (places[hits[at]] < 0 || hits[at + 1] === 0) continue;
-        const terms = found[places[hits[at]]];
-        const added = hits[at + 1] * (isOwn ? 1 + COVERAGE_GAIN * this.#covered[hits[at]] : 1);
+  best(): number {
+    const scores = new Float64Array(this.scores.buffer);
+    let best = 0;
+    for (let number = 0; number < scores.length; number++) if (scores[number] > best) best = scores[number];
+    return best;
+  }
+
+  /** For each of some documents, the request's terms that its name or description has, and what each adds. */
+  summaryTerms(numbers: number[]): Map<number, Map<string, number>> {
+    const { lengths } = this.collection;
+    const found = new Map(numbers.map((number) => [number, new Map<string, number>()]));
+    const marks = new Uint8Array(this.scores.length);
+    for (const number of numbers) marks[number] = 1;
+    for (const { term, isOwn, most } of this.#terms.filter(({ most }) => most > 0)) {
+      const postings = this.collection.postings(term, IN_SUMMARY, marks);
+      for (let at = 0; at < postings.length; at += POSTING_SIZE) {
+        const number = postings[at];
+        const count = weightedCount(postings[at + 1], isOwn, number, lengths, this.#slopes);
+        const added = most * count / (count + this.saturation) *
+          (isOwn ? coverageGain(number, this.#covered, lengths) : 1);
+        const terms = found.get(number)!;
         terms.set(term, Math.fround((terms.get(term) ?? 0) + added));
       }
     }
     return found;
   }
 
-  best(): number {
-    const { scores } = this;
-    let best = 0;
-    for (let position = 0; position < scores.length; position++) if (scores[position] > best) best = scores[position];
-    return best;
+  #addBodies(decoded: Int32Array, most: number): void {
+    const postings = new Int32Array(decoded.buffer, 0, decoded.length);
+    const lengths = new Uint16Array(this.collection.lengths.buffer);
+    const scores = new Float64Array(this.scores.buffer);
+    const slope = Number(this.#slopes[BODY_FIELD]);
+    const saturation = Number(this.saturation);
+    for (let at = 0; at < postings.length; at += POSTING_SIZE) {
+      const number = postings[at];
+      const count = postings[at + 1];
+      scores[number] += most * count /
+        (count + saturation * dilution(lengths[number * FIELD_COUNT + BODY_FIELD], slope));
+    }
+  }
+
+  #addSummaries(decoded: Int32Array, most: number, isOwn: boolean): void {
+    const postings = new Int32Array(decoded.buffer, 0, decoded.length);
+    const lengths = new Uint16Array(this.collection.lengths.buffer);
+    const scores = new Float64Array(this.scores.buffer);
+    const covered = new Uint16Array(this.#covered.buffer);
+    const slopes = new Float64Array(this.#slopes.buffer);
+    const saturation = Number(this.saturation);
+    for (let at = 0; at < postings.length; at += POSTING_SIZE) {
+      const number = postings[at];
+      const counts = postings[at + 1];
+      const count = weightedCount(counts, isOwn, number, lengths, slopes);
+      scores[number] += most * count / (count + saturation);
+      if (!isOwn) continue;
+      covered[2 * number] += countIn(counts, NAME_FIELD);
+      covered[2 * number + 1] += countIn(counts, DESCRIPTION_FIELD);
+    }
   }
 }
 
-function normalized(count: number, length: number, meanLength: number): number {
-  return count / (1 - LENGTH_PENALTY + LENGTH_PENALTY * length / meanLength);
+/** A document's mentions of a term in all its fields, as so many in a body of the usual length. */
+function weightedCount(
+  counts: number,
+  withBody: boolean,
+  number: number,
+  lengths: Uint16Array,
+  slopes: Float64Array,
+): number {
+  const first = number * FIELD_COUNT;
+  return NAME_WEIGHT * countIn(counts, NAME_FIELD) / dilution(lengths[first + NAME_FIELD], slopes[NAME_FIELD]) +
+    DESCRIPTION_WEIGHT * countIn(counts, DESCRIPTION_FIELD) /
+      dilution(lengths[first + DESCRIPTION_FIELD], slopes[DESCRIPTION_FIELD]) +
+    (withBody ? countIn(counts, BODY_FIELD) / dilution(lengths[first + BODY_FIELD], slopes[BODY_FIELD]) : 0);
+}
+
+function coverageGain(number: number, covered: Uint16Array, lengths: Uint16Array): number {
+  const ofName = covered[2 * number] / Math.max(lengths[number * FIELD_COUNT + NAME_FIELD], 1);
+  const ofDescription = covered[2 * number + 1] /
+    (lengths[number * FIELD_COUNT + DESCRIPTION_FIELD] + COVERAGE_SMOOTHING);
+  return 1 + COVERAGE_GAIN * (ofName + ofDescription);
+}
+
+function dilution(length: number, slope: number): number {
+  return 1 - LENGTH_PENALTY + slope * length;
 }

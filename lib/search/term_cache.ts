@@ -36,7 +36,7 @@ export class TermCache {
   update(skills: readonly Searchable[], source: BodySource, capacity: number): Pick<Candidates, "index" | "numbers"> {
     if (this.#isFirstSearch) {
       this.#isFirstSearch = false;
-      return { numbers: skills.map(() => NOT_INDEXED) };
+      return { numbers: new Int32Array(skills.length).fill(NOT_INDEXED) };
     }
     // A changed skill is counted anew, and its old counts stay behind until they are half of all.
     if (!this.#counter || this.#counter.size > 2 * capacity) {
@@ -44,7 +44,7 @@ export class TermCache {
       this.#byName.clear();
     }
     const index = this.#counter;
-    return { index, numbers: skills.map((skill) => this.#numberOf(skill, source, index)) };
+    return { index, numbers: Int32Array.from(skills, (skill) => this.#numberOf(skill, source, index)) };
   }
 
   #numberOf(skill: Searchable, source: BodySource, counter: TermCounter): number {

@@ -3,7 +3,15 @@
 import { Buffer } from "node:buffer";
 import { isFields } from "../util/values.ts";
 import { ChunkReader, SKETCH_BYTES } from "./chunks.ts";
-import { BODY_FIELD, DESCRIPTION_FIELD, FIELD_COUNT, NAME_FIELD, PostingsWriter } from "./postings.ts";
+import {
+  BODY_FIELD,
+  DESCRIPTION_FIELD,
+  FIELD_COUNT,
+  NAME_FIELD,
+  type PostingList,
+  PostingsWriter,
+  withRoom,
+} from "./postings.ts";
 import { allWords, carriesMeaning, nameTerm, stem } from "./words.ts";
 
 /** What is searched besides the body. A skill is one. */
@@ -17,8 +25,9 @@ export interface SearchDocument {
 /** All that ranking needs to know, wherever it is kept. Documents are numbered from 0. */
 export interface TermIndex {
   /** For each document in turn, how many words each of its fields has. */
-  readonly lengths: ArrayLike<number>;
-  postings(term: string): Uint8Array | undefined;
+  readonly lengths: Uint16Array;
+  /** In pieces, each of which counts from document 0, and may overwrite the last. */
+  postings(term: string, list: PostingList): Iterable<Uint8Array>;
   /** The terms that start with one UTF-16 code unit, and have one of some lengths. */
   termsFrom(initial: string, lengths: number[]): Iterable<string>;
   /** A sketch of a document's body, by which its near copies are known. */
@@ -31,12 +40,15 @@ export type TermPicker = (word: string) => string | undefined;
 /** Each further document brings a few dozen new words. The table of chunks has room for them, up to about 8 MB. */
 const SLOTS = { perDocument: 64, fewest: 2 ** 14, most: 2 ** 19 };
 const BYTES_PER_TERM = 128;
-const SKETCHES_PER_PAGE = 30;
+/** What a length has room for. Only a body of nothing but the shortest words has more. */
+const MOST_WORDS = 0xffff;
 
 /** An index in memory, which documents are added to one at a time. */
 export class TermCounter implements TermIndex {
-  readonly lengths: number[] = [];
-  readonly sketchPages: Uint8Array[] = [];
+  /** How many documents it has. */
+  size = 0;
+  #lengths = new Uint16Array(0);
+  #sketches = new Uint8Array(0);
   readonly #numbers = new Map<string, number>();
   readonly #postings = new PostingsWriter();
   readonly #chunks: ChunkReader;
@@ -54,35 +66,32 @@ export class TermCounter implements TermIndex {
     });
   }
 
-  /** How many documents it has. */
-  get size(): number {
-    return this.lengths.length / FIELD_COUNT;
+  get lengths(): Uint16Array {
+    return this.#lengths.subarray(0, this.size * FIELD_COUNT);
   }
 
   /** Returns the document's number. `body` is UTF-8, and is not kept. */
   add(document: SearchDocument, body: Uint8Array): number {
-    const number = this.size;
-    this.lengths.push(
-      this.#count(NAME_FIELD, Buffer.from(document.name)),
-      this.#count(DESCRIPTION_FIELD, Buffer.from(summaryOf(document))),
-      this.#count(BODY_FIELD, Buffer.from(body.buffer, body.byteOffset, body.length)),
-    );
-    const offset = number % SKETCHES_PER_PAGE * SKETCH_BYTES;
-    if (offset === 0) this.sketchPages.push(new Uint8Array(SKETCHES_PER_PAGE * SKETCH_BYTES));
-    this.sketchPages.at(-1)!.set(this.#chunks.sketch(), offset);
+    const number = this.size++;
+    this.#lengths = withRoom(this.#lengths, this.size * FIELD_COUNT, Uint16Array);
+    this.#sketches = withRoom(this.#sketches, this.size * SKETCH_BYTES, Uint8Array);
+    this.#count(number, NAME_FIELD, Buffer.from(document.name));
+    this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document)));
+    this.#count(number, BODY_FIELD, Buffer.from(body.buffer, body.byteOffset, body.length));
+    this.#sketches.set(this.#chunks.sketch(), number * SKETCH_BYTES);
     const asName = this.pick(nameTerm(document.name));
     if (asName) this.#postings.count(Int32Array.of(this.#numberOf(asName)), NAME_FIELD, this.#numbers.size);
     this.#postings.endDocument(number);
     return number;
   }
 
-  postings(term: string): Buffer | undefined {
+  postings(term: string, list: PostingList): Buffer[] {
     const number = this.#numbers.get(term);
-    return number === undefined ? undefined : this.#postings.bytesOf(number);
+    return number === undefined ? [] : [this.#postings.bytesOf(number, list)];
   }
 
   sketch(document: number): Uint8Array {
-    return sketchIn((page) => this.sketchPages[page], document);
+    return this.#sketches.subarray(document * SKETCH_BYTES, (document + 1) * SKETCH_BYTES);
   }
 
   terms(): Iterable<string> {
@@ -105,11 +114,10 @@ export class TermCounter implements TermIndex {
     this.#chunks.clear();
   }
 
-  /** Returns how many words the text has. */
-  #count(field: number, text: Buffer): number {
+  #count(document: number, field: number, text: Buffer): void {
     const { words, terms } = this.#chunks.read(text);
     this.#postings.count(terms, field, this.#numbers.size);
-    return words;
+    this.#lengths[document * FIELD_COUNT + field] = Math.min(words, MOST_WORDS);
   }
 
   #numberOf(term: string): number {
@@ -117,11 +125,6 @@ export class TermCounter implements TermIndex {
     if (number === undefined) this.#numbers.set(term, number = this.#numbers.size);
     return number;
   }
-}
-
-export function sketchIn(pageAt: (page: number) => Uint8Array, document: number): Uint8Array {
-  const offset = document % SKETCHES_PER_PAGE * SKETCH_BYTES;
-  return pageAt(Math.floor(document / SKETCHES_PER_PAGE)).subarray(offset, offset + SKETCH_BYTES);
 }
 
 /** Whether two documents have the same terms outside their bodies. */

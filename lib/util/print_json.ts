@@ -6,8 +6,8 @@ const DEEPEST_INDENTED = 10;
 const MOST_VALUES_INDENTED = 1_000_000;
 
 /** Indented, unless it is too deep or too large for that. */
-export function prettyJson(value: unknown): string {
-  return wellFormed(JSON.stringify(value, null, isWorthIndenting(value) ? 2 : 0));
+export function prettyJson(value: unknown, isIndented: boolean = isWorthIndenting(value)): string {
+  return wellFormed(JSON.stringify(value, null, isIndented ? 2 : 0));
 }
 
 export function jsonLine(value: unknown): string {

@@ -47,12 +47,12 @@ export function firstDefined<T, Answer>(
 /** `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key)!.push(item);
-  }
+  for (const item of items) appendTo(groups, keyOf(item), item);
   return groups;
+}
+
+export function appendTo<Key, T>(groups: Map<Key, T[]>, key: Key, item: T): void {
+  if (!groups.get(key)?.push(item)) groups.set(key, [item]);
 }
 
 /** `compute`, run once for each key. */

@@ -31,3 +31,12 @@ test("text loses its BOM and gets LF line ends; other encodings are refused", (b
     assert.equal(outcome(readText(box.write("b", new Uint8Array(bytes)))), "not-utf8");
   }
 });
+
+posixTest("a folder that becomes a link after the load is followed anew", (box) => {
+  const path = box.skill("proj/.pi/skills/tea");
+  box.skill("home/private/tea", { body: "Secret." });
+  const { store } = box.catalog();
+  box.remove("proj/.pi/skills");
+  box.link("proj/.pi/skills", box.at("home/private"));
+  assert.equal(store.text(path).diagnostic?.code, "outside-project");
+});

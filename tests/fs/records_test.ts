@@ -1,27 +1,50 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { Records, writeRecords } from "../../lib/fs/records.ts";
+import { readdirSync, readFileSync } from "node:fs";
+import { checksum, Records, UnusableRecords, writeRecords } from "../../lib/fs/records.ts";
 import { readTerms, writeTerms } from "../../lib/index/terms.ts";
 import { NOT_INDEXED } from "../../lib/search/collection.ts";
 import { rankDocuments } from "../../lib/search/rank.ts";
 import { run } from "../support/cli.ts";
 import { posixTest, test } from "../support/sandbox.ts";
 
-test("records that are put in any order are read back, and an absent key is absent", (box) => {
-  writeRecords(box.at("a.idx"), (writer) => {
-    writer.put("茶", { cups: 2 });
-    writer.put("bytes", new Uint8Array([1, 2]));
-    writer.put("empty", new Uint8Array());
-    writer.putIntegers("a list", [7, -1]);
-    writer.putIntegers("none", []);
-    writer.put("zebra", ["é"]);
-    assert.deepEqual([writer.take("zebra"), writer.take("zebra")], [["é"], undefined]);
+test("values, lists and maps are read back, and an absent key is absent", (box) => {
+  const large = new Uint8Array(3e6).fill(7);
+  const keys = Array.from({ length: 100 }, (_, n) => `茶${n}`);
+  writeRecords(box.at("a.idx"), (writer, scratch) => {
+    const extents = [{ cups: 2 }, large, new Uint8Array(), ["é"]].map((value) => writer.put(value));
+    assert.deepEqual([writer.get(extents[3]), scratch.get(scratch.put("draft"))], [["é"], "draft"]);
+    const partAt = (part: number) => keys.filter((key) => checksum(key) % 3 === part).map((key) => [key, [key]]);
+    return { list: writer.putList(extents), map: writer.putMap(keys.length, partAt, 3) };
   });
+  assert.deepEqual(readdirSync(box.top).filter((name) => name.startsWith("a.idx")), ["a.idx"]);
   const records = new Records(box.at("a.idx"));
-  assert.deepEqual(records.json("茶"), { cups: 2 });
-  assert.deepEqual([[...records.bytes("bytes")!], [...records.bytes("empty")!]], [[1, 2], []]);
-  assert.deepEqual([[...records.integers("a list")!], [...records.integers("none")!]], [[7, -1], []]);
-  for (const key of ["a", "byte", "zebra"]) assert.equal(records.bytes(key), undefined);
+  records.reading(() => {
+    const { list, map } = records.root();
+    assert.deepEqual([0, 3].map((at) => records.json(records.at(list, at))), [{ cups: 2 }, ["é"]]);
+    assert.ok(records.bytes(records.at(list, 1)).equals(large));
+    assert.equal(records.bytes(records.at(list, 2)).length, 0);
+    assert.deepEqual(keys.flatMap((key) => records.lookUp(map, key)), keys);
+    for (const key of ["", "茶", "茶100", "constructor"]) assert.equal(records.lookUp(map, key), undefined);
+  });
+});
+
+test("a file that is cut short, or has zeros for any part, gives no wrong value and no false absence", (box) => {
+  writeRecords(box.at("a.idx"), (writer) => writer.putMap(1, () => [["tea", "oolong"]]));
+  const sound = readFileSync(box.at("a.idx"));
+  const outcomes = new Set();
+  for (let at = 0; at < sound.length; at++) {
+    for (const damaged of [sound.subarray(0, at), Buffer.from(sound).fill(0, at, Math.min(at + 14, sound.length))]) {
+      const records = new Records(box.write("b.idx", damaged));
+      try {
+        outcomes.add(records.reading(() => records.lookUp(records.root(), "tea")));
+      } catch (error) {
+        outcomes.add(error instanceof UnusableRecords ? "unusable" : error);
+      }
+    }
+  }
+  outcomes.delete("oolong");
+  assert.deepEqual([...outcomes], ["unusable"]);
 });
 
 posixTest("a write that fails names the system's cause", (box) => {
@@ -40,17 +63,19 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
   // So little memory makes about a dozen runs.
   writeRecords(
     box.at("a.idx"),
-    (writer) => writeTerms(writer, documents.length, documents.map((it) => [it, it.body]), 10_000),
+    (writer, scratch) => writeTerms(writer, scratch, documents.length, documents.map((it) => [it, it.body]), 10_000),
   );
-  const index = readTerms(new Records(box.at("a.idx")));
+  const records = new Records(box.at("a.idx"));
   const competing = [...documents.keys()].filter((n) => n % 3 > 0).reverse();
   const ranked = (query: string, isIndexed: (n: number) => boolean) =>
-    rankDocuments(query, 20, {
-      index,
-      numbers: competing.map((n) => isIndexed(n) ? n : NOT_INDEXED),
-      documentAt: (position) => documents[competing[position]],
-      bodyAt: (position) => documents[competing[position]].body,
-    });
+    records.reading(() =>
+      rankDocuments(query, 20, {
+        index: readTerms(records, records.root()),
+        numbers: Int32Array.from(competing, (n) => isIndexed(n) ? n : NOT_INDEXED),
+        documentAt: (position) => documents[competing[position]],
+        bodyAt: (position) => documents[competing[position]].body,
+      })
+    );
   for (const query of ["kettle", "ketlte tea3", "w4 oolong2", "s8"]) {
     const expected = ranked(query, () => false);
     assert.ok(expected.length > 0);
@@ -62,7 +87,7 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
 
 Deno.test("every match is ranked once when there is no limit, however many there are", () => {
   const ranked = rankDocuments("tea", Infinity, {
-    numbers: Array(700).fill(NOT_INDEXED),
+    numbers: new Int32Array(700).fill(NOT_INDEXED),
     documentAt: (position) => ({ name: `s${position}`, description: "Makes tea." }),
     bodyAt: () => new Uint8Array(),
   });

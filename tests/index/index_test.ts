@@ -8,7 +8,6 @@ import { makeLock } from "../../lib/catalog/lock.ts";
 import { loadAndSearch } from "../../lib/catalog/search.ts";
 import { FileSystem } from "../../lib/fs/file_system.ts";
 import { writeRecords } from "../../lib/fs/records.ts";
-import { INDEX_KEYS } from "../../lib/index/format.ts";
 import { itemNamed } from "../../lib/load/lookup.ts";
 import { type Catalog, type CatalogOptions, readBundledFile, searchSkills, showSkill } from "../../lib/mod.ts";
 import { codes, names, posixTest, type Sandbox, test } from "../support/sandbox.ts";
@@ -194,7 +193,7 @@ test("an index that is absent, foreign or for other sources says so", (box) => {
     assert.match(causeOf(), /not an index/);
   }
   box.remove("skills.idx");
-  writeRecords(box.at("skills.idx"), (writer) => writer.put(INDEX_KEYS.release, "0.0.1"));
+  writeRecords(box.at("skills.idx"), () => ({ release: "0.0.1" }));
   assert.match(causeOf(), /another release/);
   build(box);
   assert.match(causeOf({ skills: [".pi/skills"], scope: [] }), /does not have/);
@@ -210,7 +209,7 @@ test("a changed byte anywhere in the file changes no answer", (box) => {
   ];
   const [sound, expected] = [readFileSync(box.at("skills.idx")), answers(box.catalog())];
   let noticed = 0;
-  for (let at = 0; at < sound.length; at += Math.ceil(389 / Number(process.env.FUZZ ?? 1))) {
+  for (let at = 0; at < sound.length; at += Math.ceil(89 / Number(process.env.FUZZ ?? 1))) {
     box.write("skills.idx", sound.with(at, sound[at] ^ 1 << at % 8));
     const catalog = box.catalog({ index });
     assert.deepEqual(answers(catalog), expected, `byte ${at}`);
@@ -300,6 +299,7 @@ test("a search's filters choose from the index just what they choose from the di
   for (const pattern of patterns) {
     searched(box, "boil", { include: [pattern] });
     searched(box, "boil", { exclude: [pattern] });
+    searched(box, "boil", { include: [pattern, "*p", "tag:cold"], exclude: ["*-urn"] });
     searched(box, "boil", { includeEach: [[pattern], ["*u*", "1"]], exclude: ["cup"] });
   }
   assert.ok(!searched(box, "boil", { include: ["tea-*"] }).touched.has("mug"));
@@ -311,6 +311,15 @@ test("skills that a lock lacks do not sway an indexed search", (box) => {
   const locked = box.write("skills.lock", makeLock(box.catalog()).lock);
   box.skills("proj/.pi/skills", "cup", "urn");
   build(box);
+  assert.deepEqual(names(searched(box, "gaiwan", { locked }).results), ["pot"]);
+});
+
+test("a skill that the build's lock refused does not sway an indexed search", (box) => {
+  box.skills("proj/.pi/skills", "cup", "urn");
+  box.skill("proj/.pi/skills/pot", { body: "Use a gaiwan." });
+  const locked = box.write("skills.lock", makeLock(box.catalog()).lock);
+  box.skill("proj/.pi/skills/urn", { body: "Boil cider for a very long time, and then boil it some more." });
+  build(box, { locked });
   assert.deepEqual(names(searched(box, "gaiwan", { locked }).results), ["pot"]);
 });
 

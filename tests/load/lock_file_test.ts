@@ -1,53 +1,60 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { DISK } from "../../lib/fs/file_system.ts";
-import { digestOf, lookUp, readLock } from "../../lib/load/lock_file.ts";
+import { digestOf, keyed, lookUp, readLock } from "../../lib/load/lock_file.ts";
 import { prettyJson } from "../../lib/util/print_json.ts";
 import { runs } from "../support/property.ts";
 import { test } from "../support/sandbox.ts";
 
-// "Aa" and "BB" have one hash.
-const NAMES = ["Aa", "BB", "thé", "7", "constructor", "SKILL.md"];
-const files = (name: string) => ({ "SKILL.md": digestOf(name), "SKILL.md.bak": digestOf("old") });
-const skills = Object.fromEntries(NAMES.map((name) => [name, files(name)]));
-const TEXT = `${prettyJson({ version: 2, skills, templates: { skills: digestOf("t") }, instructions: {} })}\n`;
+const NAMES = ["tea", "tea-pot", "thé", "7", "constructor", "SKILL.md", 'a"b', "茶"];
+const files = (name: string, count = 1) => ({
+  "SKILL.md": digestOf(name),
+  ...Object.fromEntries(Array.from({ length: count }, (_, n) => [`notes/${n}.md`, digestOf(`${name} ${n}`)])),
+});
+const textOf = (skills: object) =>
+  `${prettyJson({ version: 2, skills, templates: { skills: digestOf("t") }, instructions: {} })}\n`;
 
-test("one skill is found in a lock without parsing the others", (box) => {
-  const path = box.write("skills.lock", TEXT);
-  const { parse } = JSON;
-  const parsed: string[] = [];
-  JSON.parse = (text) => (parsed.push(text), parse(text));
-  try {
-    assert.deepEqual(readLock(DISK, path).filesOf("thé".normalize("NFD")), files("thé"));
-  } finally {
-    JSON.parse = parse;
+test("a skill is found in a large lock without reading the others, however many files each has", (box) => {
+  const names = Array.from({ length: 2000 }, (_, n) => `s${n}`);
+  const skills = keyed([...names, ...NAMES].map((name, n) => [name, files(name, n % 400 === 0 ? 300 : 1)]));
+  // Only a reading of the whole would come upon this.
+  const path = box.write("skills.lock", textOf(skills).replace(digestOf("s1500"), "damaged"));
+  const lock = readLock(DISK, path);
+  for (const name of ["SKILL.md", "s0", "s1", "s399", "s400", "s999", "tea", "tea-pot", "茶"]) {
+    assert.deepEqual(lock.filesOf(name), skills[name]);
   }
-  assert.ok(!parsed.join().includes(digestOf("7")));
+  assert.deepEqual(lock.templates, { skills: digestOf("t") });
+  for (const name of ["s1500", "absent"]) assert.throws(() => lock.filesOf(name), /needs a SHA-256 digest/);
+  assert.throws(() => names.slice(0, 300).map(readLock(DISK, path).filesOf), /needs a SHA-256 digest/);
 });
 
-test("whatever is done to a lock, the quick reading refuses and finds just what the whole one does", async (box) => {
-  const outcome = (text: string) => {
+test("bisection finds what a whole reading does, and in a damaged lock never another skill's digests", async (box) => {
+  const skills = keyed([...NAMES, ...Array.from({ length: 30 }, (_, n) => `s${n}`)].map((name) => [name, files(name)]));
+  const text = textOf(skills);
+  const outcome = (path: string, name: string, largeBytes: number) => {
     try {
-      const { skillCount, filesOf, whole, templates } = readLock(DISK, box.write("skills.lock", text));
-      // A lock that was let through must not fail later.
-      return () => {
-        assert.deepEqual(NAMES.map(filesOf), NAMES.map((name) => lookUp(whole().skills, name)));
-        assert.ok(skillCount >= Object.keys(whole().skills).length);
-        return [whole(), templates];
-      };
+      return readLock(DISK, path, largeBytes).filesOf(name);
     } catch (error) {
-      return () => String(error);
+      assert.equal(error.exitCode, 2);
+      return "refused";
     }
   };
   const inserted = fc.constantFrom("", "g", "a", '"', "\\", ",", "}", "\n", "\0", "<<<<<<< ours\n", '"skills": 1,');
+  const name = fc.constantFrom(...Object.keys(skills), "thé".normalize("NFD"), "absent");
   await fc.assert(
-    fc.property(fc.nat(TEXT.length), fc.constantFrom(0, 1, 1, 8, 90, TEXT.length), inserted, (at, cut, text) => {
-      const damaged = TEXT.slice(0, at) + text + TEXT.slice(at + cut);
-      // A blank first line changes nothing, but that the lock is parsed whole.
-      assert.deepEqual(outcome(damaged)(), outcome(`\n${damaged}`)());
-    }),
-    runs(1500),
+    fc.property(
+      fc.nat(text.length),
+      fc.constantFrom(0, 1, 8, 90, text.length),
+      inserted,
+      name,
+      (at, cut, put, name) => {
+        const path = box.write("skills.lock", text.slice(0, at) + put + text.slice(at + cut));
+        const [quick, whole] = [outcome(path, name, 0), outcome(path, name, Infinity)];
+        if (whole !== "refused") assert.deepEqual(quick, whole);
+        else if (quick !== "refused") assert.equal(quick["SKILL.md"], lookUp(skills, name)["SKILL.md"]);
+      },
+    ),
+    runs(1000),
   );
-  assert.match(String(outcome(TEXT.replace('"SKILL.md": "', '"SKILL.mdx": "'))()), /needs a SHA-256 digest/);
-  assert.match(String(outcome(TEXT.replace('"templates"', '"skills": 1, "templates"'))()), /not a lock/);
+  assert.equal(outcome(box.write("skills.lock", text.slice(0, -200)), "tea", 0), "refused");
 });

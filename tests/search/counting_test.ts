@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { ChunkReader } from "../../lib/search/chunks.ts";
-import { decodePostings, PostingsWriter } from "../../lib/search/postings.ts";
+import { BODY_ONLY, countIn, decodePostings, IN_SUMMARY, PostingsWriter } from "../../lib/search/postings.ts";
 import { allWords } from "../../lib/search/words.ts";
 import { runs, textFrom } from "../support/property.ts";
 
@@ -25,7 +25,7 @@ Deno.test("chunks give the words of the whole text, however often the table forg
 
 Deno.test("postings are read as they were counted, while terms outgrow their places", async () => {
   const count = fc.oneof(fc.nat(2), fc.nat(300));
-  const positions = new Int32Array(4_000_001).map((_, number) => number);
+  const marks = new Uint8Array(4_000_001).fill(1);
   const mention = fc.tuple(fc.constantFrom(0, 1, 1024, 5000), fc.nat(20_000), count, count, count);
   await fc.assert(
     fc.property(fc.array(mention, { maxLength: 200, size: "max" }), (mentions) => {
@@ -35,12 +35,19 @@ Deno.test("postings are read as they were counted, while terms outgrow their pla
       for (const [term, step, ...counts] of mentions.filter(([, , ...counts]) => counts.some(Boolean))) {
         for (const [field, count] of counts.entries()) writer.count(new Int32Array(count).fill(term), field, term + 1);
         writer.endDocument(skill += step);
-        expected.set(term, [...expected.get(term) ?? [], [...counts, skill]]);
+        expected.set(term, [...expected.get(term) ?? [], [skill, ...counts.map((count) => Math.min(count, 255))]]);
       }
       for (const [term, rows] of expected) {
-        const read = new Int32Array(rows.length * 4);
-        assert.equal(decodePostings(writer.bytesOf(term), positions, read, 0), read.length);
-        assert.deepEqual([...read], rows.flat());
+        for (const list of [BODY_ONLY, IN_SUMMARY]) {
+          const read = new Int32Array(rows.length * 2);
+          const filled = decodePostings(writer.bytesOf(term, list), list, 0, marks, read);
+          assert.deepEqual(
+            [...read.subarray(0, filled)].flatMap((it, at) =>
+              at % 2 ? [0, 1, 2].map((field) => countIn(it, field)) : it
+            ),
+            rows.filter(([, , inName, inDescription]) => (inName + inDescription > 0) === (list === IN_SUMMARY)).flat(),
+          );
+        }
       }
     }),
     runs(100),

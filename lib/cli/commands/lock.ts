@@ -19,7 +19,7 @@ export function run(invocation: Invocation): Outcome {
   addDiagnostics(invocation, made.diagnostics);
   const report = (screen: Screen): string =>
     isPrinted
-      ? screen.document(prettyJson(made.lock))
+      ? screen.document(prettyJson(made.lock, true))
       : screen.prose(`Locked ${contentsOf(made.lock)} in ${made.path}`);
   return { json: () => made.lock, text: (screen) => `${report(screen)}\n`, explains: "not-locked" };
 }
