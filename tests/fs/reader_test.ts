@@ -4,7 +4,7 @@ import { DISK } from "../../lib/fs/file_system.ts";
 import { Reader } from "../../lib/fs/reader.ts";
 import { Failure } from "../../lib/util/diagnostic.ts";
 import { MAX_FILE_BYTES } from "../../lib/util/limits.ts";
-import { test } from "../support/sandbox.ts";
+import { posixTest, test } from "../support/sandbox.ts";
 
 const readText = (path: string) => new Reader(DISK).text(path);
 const readHead = (path: string, size: number, settle: (bytes: unknown, isWholeFile: boolean) => unknown) =>
