@@ -175,8 +175,10 @@ export function nestedEntries(store: Store, report: Report, guard?: InstructionG
   const skills = folders.flatMap((folder) => {
     const sources = layout.sourcesBelow([folder]).filter(({ path }) => config.fs.exists(path));
     if (sources.length === 0) return [];
-    const { entries } = load({ ...config, filters: [] }, { sources: () => sources, instructions: () => [] }).store;
-    return applyFilters({ entries: [...entries], diagnostics: [] }, filters).entries;
+    const found = load({ ...config, filters: [] }, { sources: () => sources, instructions: () => [] });
+    const kept = applyFilters({ entries: [...found.store.entries], diagnostics: found.diagnostics }, filters);
+    kept.diagnostics.forEach(report);
+    return kept.entries;
   });
   return [...wants(config, "context") ? store.instructionsBelow(folders, report, guard) : [], ...skills];
 }

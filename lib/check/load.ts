@@ -132,8 +132,9 @@ function inputOf(config: Config, project: Project, sources: Source[], loads: Loa
   const files = firstOfEach(read, ({ realPath }) => realPath).map((entry) => fileOfEntry(entry, project));
 
   // What keeps a file from being checked is an error, or a pipeline would pass while it checks less than it should.
-  const items = loads.flatMap(({ entries }) => entries).filter(({ kind }) => kind === "skill" || kind === "template");
-  const blocking = new Set(items.map(({ problem }) => problem));
+  const failed = loads.flatMap(({ entries }) => entries).filter(isItem)
+    .filter((entry) => entry.problem && ["skill", "template"].includes(kindOf(entry, config.fs)));
+  const blocking = new Set(failed.map(({ problem }) => problem));
   const typed = new Set(sources.filter((it) => it.scope === "flag" || it.namedBy === "--pack").map(({ path }) => path));
   const isError = (finding: Diagnostic): boolean => {
     const { code, path } = finding;
@@ -165,9 +166,13 @@ function fileOfEntry(entry: ItemEntry | InstructionEntry, project: Project): Che
   }
   const { dialect = {} } = entry.source;
   const isForgiven = dialect.isForgiving && !file.isUnparsed && !project.strictlyRead().has(realPath);
-  // An agent may list a command or a rule among its skills.
-  const role = kind === "skill" ? roleByPlace(project.fs, path) : undefined;
-  return { ...file, kind: role && role !== "other" ? role : kind, dialect, isForgiven };
+  return { ...file, kind: kindOf(entry, project.fs), dialect, isForgiven };
+}
+
+/** An agent may list a command or a rule among its skills. */
+function kindOf({ kind, path }: ItemEntry, fs: FileSystem): DocumentKind {
+  const role = kind === "skill" ? roleByPlace(fs, path) : undefined;
+  return role && role !== "other" ? role : kind;
 }
 
 /** A file that no agent loads from where it is, such as a plugin's command. It is judged by what its place says. */

@@ -183,3 +183,19 @@ posixTest("an instruction file that leads out of the project is not read", (box)
     assert.doesNotMatch(JSON.stringify(result.diagnostics.map((it) => [it, result.textOf(it.path)])), /PRIVATE|diary/);
   }
 });
+
+test("a skill of a nested folder that does not load is told of, by bare check and by agents", (box) => {
+  box.skill("proj/.claude/skills/own");
+  box.write("proj/web/.claude/skills/open/SKILL.md", "---\nname: open\n");
+  box.skill("proj/web/.claude/skills/huge", { description: "x".repeat(70_000) });
+  assert.deepEqual(brief(checkCatalog(box.catalog())), ["error too-large:1", "error unclosed-frontmatter:1"]);
+  const told = (exclude: string[]) =>
+    compareAgents({ cwd: box.at("proj"), env: box.env, as: ["claude"], exclude }).diagnostics.map(({ code }) => code);
+  assert.deepEqual([told([]), told(["huge"]).includes("too-large")], [["too-large", "unclosed-frontmatter"], false]);
+});
+
+posixTest("a rule that is refused is a warning, though its agent lists rules among its skills", (box) => {
+  box.write("proj/AGENTS.md", "Be brief.");
+  box.link("proj/.cursor/rules/a.mdc", box.write("home/diary.mdc", "Text."));
+  assert.deepEqual(brief(checkCatalog(box.catalog())), ["warning outside-project"]);
+});
