@@ -3,6 +3,7 @@
 import { distance } from "fastest-levenshtein";
 import { MAX_REQUEST_LENGTH } from "../util/limits.ts";
 import { compareText } from "../util/text.ts";
+import { memoized } from "../util/values.ts";
 import type { Collection } from "./collection.ts";
 import { BODY_ONLY, IN_SUMMARY } from "./postings.ts";
 import type { TermPicker } from "./term_index.ts";
@@ -164,21 +165,18 @@ type Cues = Map<string, Set<string>>;
 
 /** Looks words up in the vocabulary. Stemming all of that would take longer than a search of an index does. */
 class Topics {
-  readonly #lines = VOCABULARY.split("\n").filter(Boolean).map((line) => line.split(":"));
-  readonly #byStart = new Map<string, Cues>();
-
-  cuesStarting(start: string): Cues {
-    let cues = this.#byStart.get(start);
-    if (cues) return cues;
-    this.#byStart.set(start, cues = new Map());
-    for (const [topic, phrases] of this.#lines.filter(([, phrases]) => phrases.includes(` ${start}`))) {
-      for (const phrase of phrases.split(" ").filter((phrase) => phrase.startsWith(start))) {
-        const cue = allWords(phrase).map(stem).join(" ");
-        cues.set(cue, (cues.get(cue) ?? new Set<string>()).add(topic));
-      }
+  readonly cuesStarting: (start: string) => Cues = memoized((start) => {
+    const cues: Cues = new Map();
+    for (let at = -1; (at = VOCABULARY.indexOf(` ${start}`, at + 1)) >= 0;) {
+      const lineStart = VOCABULARY.lastIndexOf("\n", at) + 1;
+      const colon = VOCABULARY.indexOf(":", lineStart);
+      if (at < colon) continue;
+      const [phrase] = VOCABULARY.slice(at + 1, VOCABULARY.indexOf("\n", at)).split(" ", 1);
+      const cue = allWords(phrase).map(stem).join(" ");
+      cues.set(cue, (cues.get(cue) ?? new Set<string>()).add(VOCABULARY.slice(lineStart, colon)));
     }
     return cues;
-  }
+  });
 
   /** The topics that a cue suggests. */
   of(cue: string): string[] {
