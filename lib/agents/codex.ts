@@ -13,7 +13,7 @@ import { adminFolder, configFolder, mainCheckout, readerAbove, within } from "./
 import { firstOf, instructionNames, projectFilesIn, userFiles } from "./instructions.ts";
 import { compareVersions, pluginName } from "./plugins.ts";
 import { filesSpec, lacksName, skillsSpec, sourcesAt, sourcesUp, tomlWithBody } from "./sources.ts";
-import { firstBoolean, layered } from "./switches.ts";
+import { lastBoolean, layered } from "./switches.ts";
 
 const INSTRUCTIONS = ["AGENTS.override.md", "AGENTS.md"];
 const MANIFESTS = [".codex-plugin/plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"];
@@ -46,7 +46,7 @@ export function codex(context: ProfileContext): AgentConfig {
   };
   const skills = skillsSpec({ skillFiles: "descend", levels: 6 }, dialect, {
     offBecause: config && skillSwitches(context, config),
-    hiddenBecause: layered(context, settings, (files) => firstBoolean(files, () => ["skills", "include_instructions"])),
+    hiddenBecause: layered(context, settings, (files) => lastBoolean(files, () => ["skills", "include_instructions"])),
   });
   const fallbacks = lastWith(settings, FALLBACKS);
   const names = [...INSTRUCTIONS, ...fallbacks ? instructionNames(context, fallbacks, FALLBACKS) : []];
@@ -169,7 +169,7 @@ function pluginNamer({ report }: ProfileContext): Dialect["nameOf"] {
 /** Each plugin that is switched on is read from the highest version in the cache. */
 function pluginSkills(context: ProfileContext, own: string, settings: Settings[]): string[] {
   const ids = new Set(settings.flatMap((file) => file.entries("plugins").map(([id]) => id)));
-  const isOff = firstBoolean(settings.toReversed(), (id) => ["plugins", id, "enabled"]);
+  const isOff = lastBoolean(settings, (id) => ["plugins", id, "enabled"]);
   return [...ids].filter((id) => PLUGIN_ID.test(id) && !isOff(id)).flatMap((id) => {
     const cache = join(own, "plugins/cache", ...id.split("@").reverse());
     const [root] = within(cache, ...context.fs.namesIn(cache).sort(compareVersions).slice(-1));

@@ -11,7 +11,7 @@ import { adminFolder, configFolder, within } from "./folders.ts";
 import { instructionNames, type InstructionStyle, projectFilesIn, userFiles } from "./instructions.ts";
 import { pluginName } from "./plugins.ts";
 import { filesSpec, type KindSpec, lacksName, pathName, skillsSpec, sourcesAt, tomlWithBody } from "./sources.ts";
-import { anySwitch, firstBoolean, layered, namedIn, type OffBecause } from "./switches.ts";
+import { anySwitch, lastBoolean, layered, namedIn, type OffBecause } from "./switches.ts";
 
 const CONTEXT_FILE = "GEMINI.md";
 const WITH_IMPORTS: InstructionStyle = { format: { imports: { depth: 5, inHtml: true } } };
@@ -28,7 +28,7 @@ export function gemini(context: ProfileContext): AgentConfig {
   const [own] = within(home, ".gemini");
   const settings = allSettings(context, home);
   const toggle = (keysFor: (name: string) => string[]): OffBecause | undefined =>
-    layered(context, settings, (files) => firstBoolean(files, keysFor));
+    layered(context, settings, (files) => lastBoolean(files, keysFor));
   const disabled = namedIn(settings, ["skills", "disabled"], (name) => name.toLowerCase());
   const skills = skillsSpec({ levels: 1 }, SKILL_DIALECT, {
     offBecause: anySwitch(toggle(() => ["skills", "enabled"]), disabled),

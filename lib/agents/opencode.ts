@@ -9,11 +9,20 @@ import type { Dialect } from "../parse/dialect.ts";
 import { type Settings, Unclear } from "../parse/settings.ts";
 import { pathVariable, resolveTyped, variable } from "../util/host.ts";
 import { quote } from "../util/text.ts";
-import { booleanOf, type Fields, firstDefined, isFields, textOrNull } from "../util/values.ts";
+import { booleanOf, type Fields, isFields, textOrNull } from "../util/values.ts";
 import { adminFolder, configFolder, readerAbove, searchedFolders, within } from "./folders.ts";
 import { firstOf, projectFilesIn, userFiles } from "./instructions.ts";
 import { filesSpec, type KindSpec, pathName, skillsSpec, sourcesAt, sourcesUp } from "./sources.ts";
-import { anySwitch, checkGlobs, firstBoolean, firstRuling, lastGlob, layered, type Ruling } from "./switches.ts";
+import {
+  anySwitch,
+  checkGlobs,
+  lastBoolean,
+  lastGlob,
+  lastRuling,
+  layered,
+  type Ruling,
+  rulingOf,
+} from "./switches.ts";
 
 /** Any other answer of a rule is a denial. */
 const PERMITTING: unknown[] = ["allow", "ask", true];
@@ -44,7 +53,7 @@ export function opencode(context: ProfileContext): AgentConfig {
   const subagents = filesSpec("subagents", {}, SUBAGENT_DIALECT, {
     offBecause: anySwitch(
       layered(context, settings, (files) => permission(files, "task")),
-      layered(context, settings, (files) => firstBoolean(files, (name) => ["agent", name, "disable"], false)),
+      layered(context, settings, (files) => lastBoolean(files, (name) => ["agent", name, "disable"], false)),
     ),
   });
   /** Commands and subagents have one order of rank, and a folder's name may be plural or not. */
@@ -129,17 +138,14 @@ function writtenInSettings(context: ProfileContext, file: AgentSettings, key: st
 }
 
 /**
- * Whether the agent that opencode starts with may use a tool on a name. Its own `permission` and `tools` outrank those
- * of any file as a whole. `settings` are highest first.
+ * Whether the agent that opencode starts with may use a tool on a name. Its own `tools` and `permission` outrank those
+ * of any file as a whole.
  */
 function permission(settings: Settings[], tool: string): Ruling {
-  const agent = firstDefined(settings, (file) => textOrNull(file.at("default_agent")) ?? undefined) ?? "build";
-  const rulings = [["agent", agent], []].flatMap((owner) =>
-    settings.flatMap((file) =>
-      ["permission", "tools"].map((key) => firstRuling([file], () => rulesAt(file, [...owner, key], tool)))
-    )
-  );
-  return (name) => firstDefined(rulings, (ruling) => ruling(name));
+  const agent = settings.map((file) => textOrNull(file.at("default_agent"))).findLast(Boolean) ?? "build";
+  const rulings = (file: Settings, owner: string[]): Ruling[] =>
+    ["tools", "permission"].map((key) => rulingOf(file, rulesAt(file, [...owner, key], tool)));
+  return lastRuling([[], ["agent", agent]].flatMap((owner) => settings.flatMap((file) => rulings(file, owner))));
 }
 
 /** An object from tools to objects from globs to answers. The last rule that matches counts. */

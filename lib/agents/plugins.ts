@@ -10,7 +10,7 @@ import { MAX_PLUGIN_NAME_LENGTH } from "../util/limits.ts";
 import { isWithin } from "../util/paths.ts";
 import { asList, booleanOf, type Fields, isFields, memoized, textOrNull } from "../util/values.ts";
 import { within } from "./folders.ts";
-import { firstEntry } from "./switches.ts";
+import { lastEntry } from "./switches.ts";
 
 // `semver` would compile all its expressions on every start.
 
@@ -29,7 +29,7 @@ type PluginPlace = Pick<Place, "fromProject" | "reader">;
 
 /** `on` has each id, `NAME@MARKET`, with the file that switches it on. One that no file mentions is not off either. */
 export function pluginSwitches(settings: Settings[]): { on: Map<string, Settings>; isOff(id: string): boolean } {
-  const ruling = firstEntry(settings.toReversed(), "enabledPlugins", (value) => !booleanOf(value) && "off");
+  const ruling = lastEntry(settings, "enabledPlugins", (value) => !booleanOf(value) && "off");
   const mentions = settings.flatMap((file) => file.entries("enabledPlugins").map(([id]) => [id, file] as const));
   return { on: new Map(mentions.filter(([id]) => !ruling(id))), isOff: (id) => !!ruling(id) };
 }

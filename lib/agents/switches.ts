@@ -13,40 +13,42 @@ export type OffBecause = NonNullable<Switches["offBecause"]>;
 /** What settings say of a name: why it is off, `false` if it is on, and `undefined` if they do not say. */
 export type Ruling = (name: string) => string | false | undefined;
 
-/** The answer of the first of `settings` that has one. A broken file turns nothing on. */
-export function firstRuling(settings: Settings[], rulingIn: (file: Settings) => Ruling | Unclear): Ruling {
-  const rulings = settings.map((file): Ruling => {
-    const ruling = rulingIn(file);
-    if (ruling instanceof Unclear) return () => ruling.reason;
-    return file.isBroken ? (name) => ruling(name) || undefined : ruling;
-  });
-  return (name) => firstDefined(rulings, (ruling) => ruling(name));
+/** What one file says. If that cannot be made out, everything is off, and a broken file turns nothing on. */
+export function rulingOf(file: Settings, ruling: Ruling | Unclear): Ruling {
+  if (ruling instanceof Unclear) return () => ruling.reason;
+  return file.isBroken ? (name) => ruling(name) || undefined : ruling;
 }
 
-/** The same for an object at `key` that has an entry for each name. */
-export function firstEntry(
+/** The answer of the last that has one. */
+export function lastRuling(rulings: Ruling[]): Ruling {
+  const highestFirst = rulings.toReversed();
+  return (name) => firstDefined(highestFirst, (ruling) => ruling(name));
+}
+
+/** An object at `key` that has an entry for each name. */
+export function lastEntry(
   settings: Settings[],
   key: string,
   offBecause: (value: unknown, file: Settings) => string | false,
 ): Ruling {
-  return firstRuling(settings, (file) => {
+  return lastRuling(settings.map((file) => {
     const entries = file.restrictingEntries([key]);
-    if (entries instanceof Unclear) return entries;
+    if (entries instanceof Unclear) return rulingOf(file, entries);
     const byName = new Map(entries.map(([name, value]) => [name, offBecause(value, file)]));
-    return (name) => byName.get(name);
-  });
+    return rulingOf(file, (name) => byName.get(name));
+  }));
 }
 
-/** The same for a boolean, whose keys may hold the name. Any value but `on` says off. */
-export function firstBoolean(settings: Settings[], keysFor: (name: string) => string[], on: boolean = true): Ruling {
-  return firstRuling(settings, (file) => (name) => {
-    const keys = keysFor(name);
+/** A boolean, whose keys may hold the name. Any value but `on` says off. */
+export function lastBoolean(settings: Settings[], keysFor: (name: string) => string[], on: boolean = true): Ruling {
+  const booleanAt = (file: Settings, keys: string[]): ReturnType<Ruling> => {
     // Such as `"skills": false`, which is not the way to say it.
     if (!isFields(file.at(keys[0]) ?? {})) return file.invalid([keys[0]], "is not an object").reason;
     const value = file.restriction(keys);
     if (value === undefined || value instanceof Unclear) return value?.reason;
     return booleanOf(value) !== on && `${quote(keys.join("."))} in ${file.path} switches it off. Set it to ${on}.`;
-  });
+  };
+  return lastRuling(settings.map((file) => rulingOf(file, (name) => booleanAt(file, keysFor(name)))));
 }
 
 /**
@@ -56,12 +58,12 @@ export function firstBoolean(settings: Settings[], keysFor: (name: string) => st
 export function layered(
   { trust }: ProfileContext,
   settings: AgentSettings[],
-  rulingOf: (highestFirst: Settings[]) => Ruling,
+  rulingIn: (files: Settings[]) => Ruling,
   nameOf?: (item: FileInSource) => string,
 ): OffBecause | undefined {
   if (settings.length === 0) return undefined;
-  const byAll = rulingOf(settings.toReversed());
-  const byUser = rulingOf(settings.filter(({ scope }) => scope !== "project").reverse());
+  const byAll = rulingIn(settings);
+  const byUser = rulingIn(settings.filter(({ scope }) => scope !== "project"));
   return (file, source) => {
     const name = nameOf?.({ file, source }) ?? file.name;
     return byAll(name) || (!source.fromProject && !trust.isApproved && byUser(name)) || undefined;
@@ -75,14 +77,15 @@ export function anySwitch(...switches: (OffBecause | undefined)[]): OffBecause {
 
 /** A list of names under `keys`, in any of the files. */
 export function namedIn(settings: Settings[], keys: string[], folded: (name: string) => string = String): OffBecause {
-  const ruling = firstRuling(settings.toReversed(), (file) => {
-    const listed = file.restrictingTexts(keys);
-    if (listed instanceof Unclear) return listed;
-    const names = new Set(listed.map(folded));
-    return (name) =>
-      names.has(name) ? `${quote(keys.join("."))} in ${file.path} names it. Delete that entry.` : undefined;
-  });
-  return ({ name }) => ruling(folded(name)) || undefined;
+  const lists = settings.map((file) => ({ file, names: file.restrictingTexts(keys) }));
+  const unclear = lists.map(({ names }) => names).find((names) => names instanceof Unclear);
+  const files = new Map(
+    lists.flatMap(({ file, names }) => names instanceof Unclear ? [] : names.map((name) => [folded(name), file.path])),
+  );
+  return ({ name }) => {
+    const file = files.get(folded(name));
+    return file ? `${quote(keys.join("."))} in ${file} names it. Delete that entry.` : unclear?.reason;
+  };
 }
 
 /** The last of `globs` that matches a name decides. One that cannot be judged matches if it would say off. */

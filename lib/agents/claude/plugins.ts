@@ -43,21 +43,23 @@ export function claudePlugins(
   const [registry] = context.settings("package", within(own, "plugins/installed_plugins.json"));
   const findInstalled = installedFinder(context, own, registry);
   const findLocal = localPluginFinder(context, settings, [MARKET_LIST]);
-  const sourcesFor = (id: string): SourceSpec[] => {
+  const locate = (id: string): Plugin[] => {
     const installed = inSkills.get(id) ?? findInstalled(id);
     const plugin = typeof installed === "string" ? findLocal(id) : installed;
-    if (plugin) return sourcesOf(context, plugin, ...switches);
+    if (plugin) return [plugin];
     const hint = 'Install it with Claude Code, or take it out of "enabledPlugins".';
     // Without the user's folder, there is no telling what is installed.
     if (own) on.get(id)?.warn("enabledPlugins", `The plugin ${quote(id)} ${installed}.`, hint, "missing-package");
     return [];
   };
+  const sourcesFor = (ids: string[]): SourceSpec[] =>
+    ids.flatMap(locate).flatMap((plugin) => sourcesOf(context, plugin, ...switches));
   return {
-    sources: [...new Set([...on.keys(), ...inSkills.keys()])].filter((id) => !isOff(id)).flatMap(sourcesFor),
+    sources: sourcesFor([...new Set([...on.keys(), ...inSkills.keys()])].filter((id) => !isOff(id))),
     offBecause,
     unreadSources: () =>
       (registry?.entries("plugins") ?? []).filter(([id]) => !on.has(id))
-        .flatMap(([id]) => sourcesFor(id).map((spec) => ({ ...spec, reason: offReason(id) }))),
+        .flatMap(([id]) => sourcesFor([id]).map((spec) => ({ ...spec, reason: offReason(id) }))),
   };
 }
 
