@@ -6,7 +6,7 @@ import { optionRow, type OptionValues } from "../options/table.ts";
 import { createHost } from "../trust/places.ts";
 import { orThrow, usageError } from "../util/diagnostic.ts";
 import { type Host, pathVariable, resolveTyped } from "../util/host.ts";
-import { plural, quote } from "../util/text.ts";
+import { orList, plural, quote } from "../util/text.ts";
 import { type Fields, isFields, once } from "../util/values.ts";
 import { type CommandArgument, type CommandSpec, type Flag, flagsOf, flagUsage } from "./commands.ts";
 
@@ -51,18 +51,17 @@ function flagIn(word: string): [name: string, attached?: string] {
 /** What is wrong with a line, apart from the values of its flags. */
 export function usageFault({ name, args: wanted = [] }: CommandSpec, line: CommandLine): string | undefined {
   const { args, unknown, unfinished } = line;
-  if (unfinished) return `Option '${flagUsage(unfinished)}' argument missing.`;
-  if (unknown.length > 0) return `Unknown option '${unknown[0]}'.`;
+  if (unfinished) return `${flagUsage(unfinished)} lacks its value.`;
+  if (unknown.length > 0) return `${name} has no flag ${quote(unknown[0])}.`;
   for (const [index, { usage, choices }] of wanted.entries()) {
-    const [arg, label] = [args[index], usage.slice(1, -1).replace("...", "")];
-    if (arg === undefined && usage.startsWith("<")) return `Missing required argument '${label}'.`;
-    if (arg === undefined || !choices || choices.includes(arg)) continue;
-    return `Command-argument value '${arg}' is invalid for argument '${label}'. ` +
-      `Allowed choices are ${choices.join(", ")}.`;
+    const arg = args[index];
+    if (arg === undefined && usage.startsWith("<")) return `${name} needs ${usage}.`;
+    if (arg !== undefined && choices && !choices.includes(arg)) {
+      return `${name} takes ${orList(choices)}, not ${quote(arg)}.`;
+    }
   }
   if (args.length <= wanted.length || wanted.some(isVariadic)) return undefined;
-  return `Too many arguments for '${name}'. ` +
-    `Expected ${plural(wanted.length, "argument")} but got ${args.length}: ${args.join(", ")}.`;
+  return `${name} takes ${plural(wanted.length, "argument")}, so ${quote(args[wanted.length])} is one too many.`;
 }
 
 export function isVariadic({ usage }: CommandArgument): boolean {

@@ -57,11 +57,11 @@ function commandFault(argv: readonly string[]): [cause: string, hint: string] {
   if (first === undefined) return ["A command is needed.", `Choose from ${names.join(", ")}.`];
   if (!first.startsWith("-")) {
     const [nearest] = nearestNames(first, [...names, "help"]);
-    return [`Unknown command '${first}'.`, nearest ? `Did you mean ${nearest}?` : seeHelp];
+    return [`There is no command ${quote(first)}.`, nearest ? `Did you mean ${nearest}?` : seeHelp];
   }
   return argv.some((word) => names.includes(word))
     ? [`${quote(first)} comes before the command.`, "Put flags after the command's name."]
-    : [`Unknown option '${first}'.`, nearestFlag(first, ["version"]) ?? seeHelp];
+    : [`There is no flag ${quote(first)}.`, nearestFlag(first, ["version"]) ?? seeHelp];
 }
 
 function nearestFlag(word: string = "", flags: string[]): string | undefined {

@@ -24,7 +24,7 @@ test("wrong usage is exit 2, with the cause", (box) => {
     [["lits"], /Did you mean list/],
     [["help", "lits"], /Did you mean list/],
     [["list", "--strcit"], /Did you mean --strict/],
-    [["list", "--skills"], /--skills <PATH>.*missing/],
+    [["list", "--skills"], /--skills <PATH> lacks its value/],
     [["-C", ".", "list"], /after the command/],
     [["list", "extra"], /many arguments/],
     [["list", "--scope", "usr"], /"user"/],
