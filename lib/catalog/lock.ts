@@ -7,12 +7,11 @@ import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
 import { wants } from "../load/config.ts";
 import { type Entry, holdsName, isItem, type ItemEntry, ofKind } from "../load/entry.ts";
 import { applyFilters, leftOutPlaces } from "../load/filter.ts";
-import type { InstructionGuard } from "../load/instructions.ts";
+import type { LockGuard } from "../load/instructions.ts";
 import { load } from "../load/load.ts";
 import { digestOf, keyed, type Lock, LOCK_VERSION, lookUp } from "../load/lock_file.ts";
-import type { Source } from "../load/profile.ts";
 import { nestedFolders, projectFiles } from "../load/project_files.ts";
-import { digestsOf, driftFinding, instructionKey, isLockable, lockNameOf, notLockedBecause } from "../load/verify.ts";
+import { digestsOf, driftFinding, instructionKey, lockNameOf, notLocked, notLockedBecause } from "../load/verify.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { strictJson } from "../parse/json.ts";
 import {
@@ -98,14 +97,11 @@ function lockOf(catalog: Catalog, isTheLock: (path: string) => boolean = () => f
   const user = config.options.scope?.some((scope) => scope === "user" || scope === "package") ?? false;
   const diagnostics: Diagnostic[] = [];
   const gaps: Diagnostic[] = [];
-  const leaveOut = (path: string, cause: string): void => {
-    diagnostics.push(diagnostic("not-locked", path, cause, "Under this lock it is not served."));
-  };
   const digestFor = ({ path, source }: Entry): string => {
     const bytes = orReport(source.reader.bytes(path, MAX_FILE_BYTES, "any"), (gap) => gaps.push(gap));
     return bytes ? digestOf(bytes) : "";
   };
-  const entries = lockedEntries(catalog, user, leaveOut);
+  const entries = lockedEntries(catalog, user, (finding) => diagnostics.push(finding));
   const isLeftOut = leftOutPlaces(entries);
   const known = new Map<string, string>();
   const ignores = new Set<string>();
@@ -120,7 +116,9 @@ function lockOf(catalog: Catalog, isTheLock: (path: string) => boolean = () => f
       return [];
     }
     gaps.push(...found.gaps);
-    for (const path of found.leftOut) leaveOut(path, "A lock does not cover ignored files, or __pycache__.");
+    for (const path of found.leftOut) {
+      diagnostics.push(notLocked(path, "A lock does not cover ignored files, or __pycache__."));
+    }
     for (const digest of [entry.path, ...found.leftOut].flatMap(found.ignoresOver)) ignores.add(digest);
     const isKept = (path: string): boolean => !isLeftOut(path) && !isTheLock(path);
     const files = [...found.digests].filter(([name]) => isKept(join(entry.dir, name)));
@@ -145,20 +143,16 @@ function lockOf(catalog: Catalog, isTheLock: (path: string) => boolean = () => f
 }
 
 /** What a load under the new lock will find. A copy that the user's own now shadows steps in then. */
-function lockedEntries(catalog: Catalog, user: boolean, leaveOut: (path: string, cause: string) => void): Entry[] {
+function lockedEntries(catalog: Catalog, user: boolean, report: Report): Entry[] {
   const { layout, config, filters, entries: before } = catalog.store;
-  const guard: InstructionGuard = {
-    skippedBecause(source, realPath) {
-      const cause = notLockedBecause(source, realPath, layout, user);
-      if (cause) leaveOut(source.path, cause);
+  const guard: LockGuard = {
+    skippedBecause(place, realPath) {
+      const cause = notLockedBecause(place, layout, user, realPath);
+      if (cause && config.fs.holdsAnything(place.path)) report(notLocked(place.path, cause));
       return cause;
     },
   };
-  const isCovered = (source: Source): boolean => isLockable(source, layout, user);
-  const uncovered = layout.sources.filter((source) => !isCovered(source) && config.fs.holdsAnything(source.path));
-  const cause = "A lock covers no folder above the project, and the user's own only if --scope names them.";
-  for (const { path } of uncovered) leaveOut(path, cause);
-  const { store } = load({ ...config, filters }, { sources: ({ sources }) => sources.filter(isCovered), guard });
+  const { store } = load({ ...config, filters }, { guard });
   // The caller may have taken some out of the catalog.
   const kept = new Set([...catalog.skills, ...catalog.templates, ...catalog.subagents].map(({ path }) => path));
   const removed = new Set(
@@ -168,7 +162,7 @@ function lockedEntries(catalog: Catalog, user: boolean, leaveOut: (path: string,
 }
 
 /** The instructions and skills that wait in the project's other folders. Each folder's skills are settled alone. */
-export function nestedEntries(store: Store, report: Report, guard?: InstructionGuard, only?: string[]): Entry[] {
+export function nestedEntries(store: Store, report: Report, guard?: LockGuard, only?: string[]): Entry[] {
   const { layout, config, filters } = store;
   if (!keepsScope(config.options, "project")) return [];
   const folders = only ?? nestedFolders(layout, projectFiles(layout, report));

@@ -139,7 +139,7 @@ function unreadSources(store: Store, widest: Layout): UnreadSource[] {
   const byRule = ofKind(entries, "path").filter(({ problem }) => !problem)
     .map(({ path, source, reason }) => ({ source: { ...source, path }, reason: reason! }));
   const idOf = ({ agent, kind, path }: Source): string => `${agent}\0${kind}\0${path}`;
-  const read = new Set(layout.sources.filter((source) => verifier?.covers(source) ?? true).map(idOf));
+  const read = new Set(layout.sources.filter((source) => !verifier?.skippedBecause(source)).map(idOf));
   const unasked = widest.sources.filter((source) => layout.agents.has(source.agent) && !read.has(idOf(source)))
     .map((source) => ({ source, reason: obstacles(store, source).join(" ") }));
   const passedBy = [...layout.agents].flatMap(([agent, config]) =>
@@ -211,6 +211,6 @@ function obstacles({ config: { options }, layout, verifier }: Store, place: Plac
     isInScope && layout.isAboveRoot(place) && !keepsScope(options, "user") &&
     'Without "user", --scope ends at the root of the repository.',
     fromProject && decision.level === "untrusted" && describeTrust(decision),
-    verifier?.covers(place) === false && "The lock does not cover the user's own files, or those above the project.",
+    verifier?.skippedBecause(place),
   ].filter((reason) => typeof reason === "string");
 }

@@ -33,7 +33,7 @@ import {
   type SkillEntry,
 } from "./entry.ts";
 import { leftOutPlaces } from "./filter.ts";
-import { type InstructionGuard, loadInstructions } from "./instructions.ts";
+import { loadInstructions, type LockGuard } from "./instructions.ts";
 import type { Layout } from "./layout.ts";
 import type { Pack, Source } from "./profile.ts";
 import type { Verifier } from "./verify.ts";
@@ -168,7 +168,7 @@ export class Store {
   instructionsBelow(
     folders: string[],
     report: Report,
-    guard: InstructionGuard | undefined = this.verifier,
+    guard: LockGuard | undefined = this.verifier,
   ): InstructionEntry[] {
     const earlier = ofKind(this.entries, "instructions");
     return loadInstructions(this.layout.instructionsBelow(folders), this.layout, report, { guard, earlier });

@@ -10,16 +10,16 @@ import { firstDefined } from "../util/values.ts";
 import { aliasReason, driftOutcome, type Fate, type InstructionEntry, type InstructionFile } from "./entry.ts";
 import { importsOf } from "./imports.ts";
 import type { Layout } from "./layout.ts";
-import type { InstructionSource, Role } from "./profile.ts";
+import type { InstructionSource, Place, Role } from "./profile.ts";
 import { type InstructionText, parseRule } from "./rules.ts";
 import { isFoundFile, walk } from "./walk.ts";
 import { EVERY_FILE } from "./walk_rules.ts";
 
-/** What a lock has to say of instruction files. */
-export interface InstructionGuard {
-  /** Why a file is passed over, as if it were absent. */
-  skippedBecause(source: InstructionSource, realPath: string): string | undefined;
-  /** A finding if the bytes may not be served. */
+/** What a lock has to say before the catalog is made, whether it is being checked or made. */
+export interface LockGuard {
+  /** Why a source, or the instruction file at `realPath`, is passed over as if it were absent. */
+  skippedBecause(place: Place, realPath?: string): string | undefined;
+  /** A finding if an instruction file's bytes may not be served. */
   drift?(path: string, bytes: Uint8Array, isServed: boolean): Diagnostic | undefined;
 }
 
@@ -31,7 +31,7 @@ export function loadInstructions(
   sources: InstructionSource[],
   layout: Layout,
   report: Report,
-  { guard, earlier = [] }: { guard?: InstructionGuard; earlier?: InstructionEntry[] } = {},
+  { guard, earlier = [] }: { guard?: LockGuard; earlier?: InstructionEntry[] } = {},
 ): InstructionEntry[] {
   const loader = new InstructionLoader(layout, report, guard);
   earlier.forEach((entry) => loader.fillSlot(entry));
@@ -102,7 +102,7 @@ class InstructionLoader {
   readonly #followed = new Set<string>();
   #imports = 0;
 
-  constructor(readonly layout: Layout, readonly report: Report, readonly guard?: InstructionGuard) {}
+  constructor(readonly layout: Layout, readonly report: Report, readonly guard?: LockGuard) {}
 
   /** A file that the lock refuses keeps its slot, so that no other steps in for it. */
   fillSlot({ source: { agent, fills, slotsOf = agent }, path, content, drift }: InstructionEntry): void {

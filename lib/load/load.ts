@@ -9,18 +9,18 @@
 import type { Filterable, SkillFilter } from "../match/skill_filter.ts";
 import { splitText } from "../parse/dialect.ts";
 import type { Skill } from "../parse/skill.ts";
-import { type Diagnostic, diagnostic, distinct, type Report, valueOf } from "../util/diagnostic.ts";
+import { type Diagnostic, distinct, type Report, valueOf } from "../util/diagnostic.ts";
 import { type Catalog, type SearchState, Store } from "./catalog.ts";
 import { type Config, wants } from "./config.ts";
 import { activeValues, type Entry, type ItemEntry, lookupKeys, ofKind } from "./entry.ts";
 import { applyFilters, filterableOf, leftOutPlaces, nameHolders, withFamilies } from "./filter.ts";
-import { filesFor, type InstructionGuard, loadInstructions, roleOf } from "./instructions.ts";
+import { filesFor, loadInstructions, type LockGuard, roleOf } from "./instructions.ts";
 import { Layout } from "./layout.ts";
 import { withOwnSkills } from "./own_skills.ts";
 import type { InstructionSource, Source } from "./profile.ts";
 import { type Resolution, resolveScans } from "./resolve.ts";
 import { type Scan, Scanner } from "./scan.ts";
-import { isUsersOwn, Verifier } from "./verify.ts";
+import { notLocked, Verifier } from "./verify.ts";
 
 /** How a load differs from the usual one. */
 export interface LoadRequest {
@@ -38,7 +38,7 @@ export interface LoadRequest {
   instructions?(layout: Layout): InstructionSource[];
   /** Which collisions need no diagnostic, in place of the pack's allowlist. */
   isAllowed?(loser: ItemEntry): boolean;
-  guard?: InstructionGuard;
+  guard?: LockGuard;
   cache?: ScanCache;
 }
 
@@ -60,10 +60,11 @@ function loadSteps(config: Config, request: LoadRequest): Catalog {
   const report: Report = (finding) => diagnostics.push(finding);
   const layout = new Layout(config, report);
   const verifier = config.lock && new Verifier(config.lock, layout);
+  const guard = request.guard ?? verifier;
   const isListed = request.isAllowed ?? allowedInPack(layout);
   const isAllowed = (loser: ItemEntry): boolean => isListed?.(loser) || isIdenticalCopy(loser);
 
-  const scans = scanSources(layout, request, verifier, report);
+  const scans = scanSources(layout, request, guard, report);
   const filters = [...config.filters, ...request.cache?.filters ?? []];
   const resolved = resolveScans(scans, isAllowed);
   let found = applyFilters(resolved, filters);
@@ -77,7 +78,7 @@ function loadSteps(config: Config, request: LoadRequest): Catalog {
   found.diagnostics.forEach(report);
 
   const wanted = (request.instructions?.(layout) ?? layout.instructions()).filter((it) => wants(config, roleOf(it)));
-  const instructions = loadInstructions(wanted, layout, report, { guard: request.guard ?? verifier });
+  const instructions = loadInstructions(wanted, layout, report, { guard });
   if (wants(config, "skills")) unmatchedFilters(config, resolved.entries, request).forEach(report);
 
   const entries = found.entries.concat(instructions);
@@ -95,28 +96,14 @@ function loadSteps(config: Config, request: LoadRequest): Catalog {
   };
 }
 
-function scanSources(layout: Layout, request: LoadRequest, verifier: Verifier | undefined, report: Report): Scan[] {
+function scanSources(layout: Layout, request: LoadRequest, guard: LockGuard | undefined, report: Report): Scan[] {
   const { config } = layout;
   const listed = request.sources?.(layout) ?? [...layout.sources, ...layout.sourcesBelow(request.below ?? [])];
   const sources = listed.filter((source) => {
     if (!wants(config, source.kind === "extensions" ? "templates" : source.kind)) return false;
-    const isCovered = verifier?.covers(source) ?? true;
-    if (!isCovered && config.fs.holdsAnything(source.path)) {
-      const hint = isUsersOwn(source)
-        ? 'To serve them, make it with "user" in --scope.'
-        : "Copy them into the project.";
-      report(
-        diagnostic(
-          "not-locked",
-          source.path,
-          isUsersOwn(source)
-            ? "The lock does not cover the user's own files."
-            : "A lock covers no folder above the project.",
-          hint,
-        ),
-      );
-    }
-    return isCovered;
+    const cause = guard?.skippedBecause(source);
+    if (cause && config.fs.holdsAnything(source.path)) report(notLocked(source.path, cause));
+    return !cause;
   });
   const scanner = new Scanner();
   const fromDisk = (source: Source): Scan => scanner.scan(source);

@@ -17,10 +17,10 @@ import { isWithin, withSlashes } from "../util/paths.ts";
 import { quote, withLf } from "../util/text.ts";
 import { type SkillFile, SkillFolder } from "./bundled.ts";
 import { driftOutcome, type Entry, isItem, type ItemEntry, type SkillEntry } from "./entry.ts";
-import type { InstructionGuard } from "./instructions.ts";
+import type { LockGuard } from "./instructions.ts";
 import type { Layout } from "./layout.ts";
 import { digestOf, keyed, type Lock, type LockFile, lockKey, lookUp } from "./lock_file.ts";
-import type { InstructionSource, Place } from "./profile.ts";
+import type { Place } from "./profile.ts";
 import { hidden } from "./resolve.ts";
 import { toEntry } from "./scan.ts";
 
@@ -50,16 +50,6 @@ export function driftFinding(what: string, change: Change, path: string, subject
   return { ...diagnostic("drift", path, `${what} ${CHANGES[change]}.`, hint), subject };
 }
 
-/** True for the files that differ from one machine to the next: the user's own, and the packages that they list. */
-export function isUsersOwn({ scope, fromProject }: Place): boolean {
-  return scope === "user" || (scope === "package" && !fromProject);
-}
-
-/** A source above the root that no setting names is as much one machine's own as the user's are. */
-export function isLockable(source: Place & { namedBy?: string }, layout: Layout, user: boolean = false): boolean {
-  return isUsersOwn(source) ? user : source.namedBy !== undefined || !layout.isAboveRoot(source);
-}
-
 /** Two folders below cwd may each have a skill of one name, so such a skill's key starts with its folder. */
 export function lockNameOf(entry: ItemEntry, { places }: Layout): string {
   const { name, source: { below } } = entry;
@@ -71,16 +61,26 @@ export function instructionKey(path: string, { places: { projectRoot, home } }: 
   return withSlashes(isInHome ? join("~", relative(home, path)) : relative(projectRoot, path));
 }
 
-/** Why a lock leaves an instruction file out. Under a lock that lacks it, it is not served, and is no error. */
+/**
+ * Why a lock leaves out a source, or the instruction file at `realPath`: it differs from one machine to the next. Under
+ * the lock it is not served, and is no error.
+ */
 export function notLockedBecause(
-  source: InstructionSource,
-  realPath: string,
+  place: Place & { namedBy?: string },
   layout: Layout,
   user?: boolean,
+  realPath?: string,
 ): string | undefined {
-  if (isUsersOwn(source)) return user ? undefined : "The lock does not cover the user's own files.";
-  if (layout.isAboveRoot(source)) return "A lock does not cover files above the project's root.";
-  if (layout.isIgnored(realPath)) return "A lock does not cover files that the project ignores.";
+  const isUsersOwn = place.scope === "user" || (place.scope === "package" && !place.fromProject);
+  if (isUsersOwn) {
+    return user ? undefined : 'A lock covers the user\'s own files only if it is made with "user" in --scope.';
+  }
+  if (!place.namedBy && layout.isAboveRoot(place)) return "A lock does not cover files above the project's root.";
+  if (realPath && layout.isIgnored(realPath)) return "A lock does not cover files that the project ignores.";
+}
+
+export function notLocked(path: string, cause: string): Diagnostic {
+  return diagnostic("not-locked", path, cause, "Under this lock it is not served.");
 }
 
 /** `known` holds digests by real path, so that a file with many links to it is read once. */
@@ -116,20 +116,16 @@ export function digestsOf(
   return { digests, gaps: gaps.filter(({ code }) => code !== "broken-link"), leftOut, ignoresOver };
 }
 
-export class Verifier implements InstructionGuard {
+export class Verifier implements LockGuard {
   readonly #realLock: string;
 
   constructor(readonly lock: LockFile, readonly layout: Layout) {
     this.#realLock = layout.config.fs.canonical(lock.path);
   }
 
-  covers(source: Place): boolean {
-    return this.lock.version === 1 || isLockable(source, this.layout, this.lock.user);
-  }
-
-  skippedBecause(source: InstructionSource, realPath: string): string | undefined {
-    if (!this.lock.instructions || this.#instructionDigest(source.path)) return undefined;
-    return notLockedBecause(source, realPath, this.layout, this.lock.user);
+  skippedBecause(place: Place, realPath?: string): string | undefined {
+    const isLocked = this.lock.version === 1 || (realPath && this.#instructionDigest(place.path));
+    return isLocked ? undefined : notLockedBecause(place, this.layout, this.lock.user, realPath);
   }
 
   drift(path: string, bytes: Uint8Array, isServed: boolean): Diagnostic | undefined {
