@@ -26,7 +26,7 @@ test("wrong usage is exit 2, with the cause", (box) => {
     [["list", "--strcit"], /Did you mean --strict/],
     [["list", "--skills"], /--skills <PATH> lacks its value/],
     [["-C", ".", "list"], /after the command/],
-    [["list", "extra"], /many arguments/],
+    [["list", "extra"], /"extra" is one too many/],
     [["list", "--scope", "usr"], /"user"/],
     [["list", "--mute", "colision"], /"collision"/],
     [["list", "-C", "nowhere"], /nowhere/],
@@ -36,7 +36,7 @@ test("wrong usage is exit 2, with the cause", (box) => {
     [["prompt", "--system", "a", "--system-file", "b"], /only one/],
     [["prompt", "--append-file", "gone.md"], /gone\.md/],
     [["show"], /NAME/],
-    [["trust", "maybe"], /allow, deny, forget/],
+    [["trust", "maybe"], /allow, deny or forget/],
   ];
   for (const [args, cause] of cases) {
     const { stdout, stderr } = run(box, args, { status: 2 });
