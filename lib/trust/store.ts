@@ -13,7 +13,7 @@ import { reasonFor, sleep } from "../util/system_error.ts";
 import { compareText, quote } from "../util/text.ts";
 import { isFields } from "../util/values.ts";
 
-type TrustStore = Map<string, boolean | null>;
+type TrustEntry = [folder: string, decision: boolean | null];
 
 const READ_RETRY_MS = 10;
 const WRITE_RETRY_MS = 20;
@@ -61,7 +61,12 @@ export async function recordTrust(storePath: string, folder: string, decision: b
   try {
     makeFolder(dirname(storePath));
     for (let waited = 0; waited <= WRITE_WAIT_MS; waited += WRITE_RETRY_MS) {
-      if (tryRecord(storePath, folder, decision)) return;
+      const lock = tryLock(storePath);
+      try {
+        if (lock && tryUpdate(DISK.canonical(storePath), lock, () => storeWith(storePath, folder, decision))) return;
+      } finally {
+        lock?.release();
+      }
       await new Promise((resume) => setTimeout(resume, WRITE_RETRY_MS));
     }
   } catch (error) {
@@ -90,50 +95,30 @@ export function tryUpdate(path: string, lock: FolderLock, change: () => string |
   return isReplaced || isUnchanged;
 }
 
-function tryRecord(storePath: string, folder: string, decision: boolean | undefined): boolean {
-  const lock = tryLock(storePath);
-  if (!lock) return false;
-  try {
-    return tryUpdate(DISK.canonical(storePath), lock, () => storeWith(storePath, folder, decision));
-  } finally {
-    lock.release();
-  }
-}
-
 /** The text of the store with the decision in it; `undefined` if there is nothing to forget. */
 function storeWith(storePath: string, folder: string, decision: boolean | undefined): string | undefined {
-  const store = orThrow(parseStore(storePath, new Reader(DISK).optionalText(storePath)));
-  const earlier = [...store.keys()].filter((key) => trustKey(key) === trustKey(folder));
-  if (decision === undefined && earlier.length === 0) return undefined;
-  for (const key of earlier) store.delete(key);
-  if (decision !== undefined) store.set(folder, decision);
-  const sorted = Object.fromEntries([...store].sort(([a], [b]) => compareText(a, b)));
-  return `${JSON.stringify(sorted, null, 2)}\n`;
+  const entries = orThrow(parseStore(storePath, new Reader(DISK).optionalText(storePath)));
+  const kept = entries.filter(([key]) => trustKey(key) !== trustKey(folder));
+  if (decision !== undefined) kept.push([folder, decision]);
+  else if (kept.length === entries.length) return undefined;
+  return `${JSON.stringify(Object.fromEntries(kept.sort(([a], [b]) => compareText(a, b))), null, 2)}\n`;
 }
 
-function decisionsOf(store: TrustStore): Map<string, boolean> {
-  const decisions = new Map<string, boolean>();
-  for (const [key, decision] of store) {
-    const folder = trustKey(key);
-    if (decision !== null) decisions.set(folder, decision && decisions.get(folder) !== false);
-  }
-  return decisions;
+/** Denials come last, and so win. */
+function decisionsOf(entries: TrustEntry[]): Map<string, boolean> {
+  const ordered = [true, false].flatMap((side) => entries.filter(([, decision]) => decision === side));
+  return new Map(ordered.map(([key, decision]) => [trustKey(key), decision!]));
 }
 
 /** An absent store is empty. Parsing is strict, because comments would be lost when the store is next written. */
-function parseStore(path: string, text: string | Failure = "{}"): TrustStore | Failure {
+function parseStore(path: string, text: string | Failure = "{}"): TrustEntry[] | Failure {
   const broken = (cause: string): Failure =>
     failure("invalid-settings", path, `The trust store cannot be used. ${cause}`, "Correct it or delete it.");
   if (text instanceof Failure) return broken(causeOf(text.diagnostic));
   const value = strictJson(text);
   if (value === undefined) return broken("It is not valid JSON.");
   if (!isFields(value)) return broken("It does not hold an object.");
-  const store: TrustStore = new Map();
-  for (const [folder, decision] of Object.entries(value)) {
-    if (decision !== null && typeof decision !== "boolean") {
-      return broken(`${quote(folder)} is not true, false or null.`);
-    }
-    store.set(folder, decision);
-  }
-  return store;
+  const entries = Object.entries(value);
+  const wrong = entries.find(([, decision]) => decision !== null && typeof decision !== "boolean");
+  return wrong ? broken(`${quote(wrong[0])} is not true, false or null.`) : entries as TrustEntry[];
 }
