@@ -63,15 +63,17 @@ export class Project extends Survey {
 
   readonly #ofViews = once(() => this.views().map(({ entries, maxBytes }) => readingsIn(entries, maxBytes)));
   readonly #ofCatalog = once(() => readingsIn(this.loaded));
+
   readonly #paths = once(() => this.files().map(({ path }) => path));
+  readonly #byName = once(() => groupBy(this.#paths(), (path) => basename(path)));
   readonly #globBudget = new WorkBudget(MAX_MATCHING_STEPS * 20);
+  /** Many rules have the same glob, and each try goes through every file. */
   readonly #matches = memoized((base) =>
     memoized((glob) =>
       coversAny({ patterns: [glob], base, ignoresCase: true }, this.#paths(), this.#globBudget) ||
       this.#globBudget.refusals > 0
     )
   );
-  readonly #byName = once(() => groupBy(this.#paths(), (path) => basename(path)));
 
   /** `loaded` are a catalog's entries, which speak for the files that no agent finds in the project. */
   constructor(config: Config, cwd: string, readonly loaded: Entry[] = []) {

@@ -157,7 +157,7 @@ export function placeName(file: Pick<FoundFile, "path" | "dir" | "ownsFolder">):
 }
 
 /** A file's frontmatter. It is empty if the file may do without, or the dialect forgives what is wrong with it. */
-export function frontmatterOf(
+function frontmatterOf(
   path: string,
   block: FrontmatterBlock | Failure,
   source: Pick<ItemSource, "reader" | "dialect">,
