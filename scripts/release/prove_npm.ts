@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as library from "../../lib/mod.ts";
 import { run } from "../toolchain.ts";
-import { proveMainJob } from "./job.ts";
+import { proveImageRecipe, proveMainJob } from "./job.ts";
 import { TARBALL } from "./npm.ts";
 
 const TOOLS = ["typescript@7.1.2", "@types/node@20"];
@@ -41,7 +41,9 @@ try {
   assert.match(text, /Add the new shape/);
 
   const command = [join(folder, "node_modules/.bin/skillroot")];
-  proveMainJob({ folder, seenAs: folder, command: () => command }, "node_modules/skillroot");
+  const place = { folder, seenAs: folder, command: () => command };
+  proveMainJob(place, "node_modules/skillroot");
+  proveImageRecipe(place);
   console.log(`The npm package ran on Node ${inFolder("node", "--version").trim()}`);
 } finally {
   rmSync(folder, { recursive: true });
