@@ -1,4 +1,4 @@
-import { RECORDS_START } from "../fs/records.ts";
+import { RECORDS_MARK } from "../fs/records.ts";
 import { type IndexSummary, writeIndex } from "../index/write.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import { checkParameter } from "../options/check.ts";
@@ -22,7 +22,7 @@ const OLD_START = /^SQLite format 3\0[^]*CREATE TABLE records \(key TEXT PRIMARY
 const INDEX: OutputKind = {
   noun: "index",
   bytesToTell: 4096,
-  isOwn: (start) => start.indexOf(RECORDS_START) === 0 || OLD_START.test(start.toString("latin1")),
+  isOwn: (start) => start.indexOf(RECORDS_MARK) === 0 || OLD_START.test(start.toString("latin1")),
 };
 
 /**

@@ -87,7 +87,8 @@ export class Loader {
       if (this.#latest?.diagnostics.push(finding)) onDiagnostic?.(finding);
     };
     this.index = index === undefined || !wants(config, "skills") ? undefined : new IndexFile(config, index, report);
-    this.config = { ...config, options: this.index?.options ?? config.options };
+    const lock = this.index?.hasSameLock ? config.lock!.assumedSound() : config.lock;
+    this.config = { ...config, options: this.index?.options ?? config.options, lock };
   }
 
   /** The same filters and lock, with other sources. */
@@ -97,7 +98,8 @@ export class Loader {
 
   load(request: LoadRequest = {}): Catalog {
     this.#latest = undefined;
-    const run = (): Catalog => load(this.config, { cache: this.index?.cacheFor(request), ...request });
+    const run = (): Catalog =>
+      load(this.config, { ...request, cache: request.cache ?? this.index?.cacheFor(request.names) });
     // The file is opened once for the whole load.
     const catalog = this.index?.read(run) ?? run();
     catalog.diagnostics.unshift(...this.#findings);

@@ -3,10 +3,10 @@
 import { resolve } from "node:path";
 import { statsAt } from "../fs/dependencies.ts";
 import { chooseEntries } from "../index/choose.ts";
-import { type IndexHeader, severityOfMany, skillFaults } from "../index/format.ts";
+import type { IndexHeader } from "../index/format.ts";
 import { readTerms } from "../index/terms.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
-import { type ItemEntry, ofKind, type SkillEntry } from "../load/entry.ts";
+import { type Entry, type ItemEntry, ofKind, type SkillEntry } from "../load/entry.ts";
 import { onlyNamed } from "../load/load.ts";
 import { offeredCommands } from "../load/lookup.ts";
 import { checkParameter } from "../options/check.ts";
@@ -16,7 +16,6 @@ import { readSearchedBody } from "../search/body.ts";
 import { type Candidates, NOT_INDEXED } from "../search/collection.ts";
 import { rankDocuments } from "../search/rank.ts";
 import { type BodySource, type Searchable, TermCache } from "../search/term_cache.ts";
-import type { Severity } from "../util/codes.ts";
 import { type Diagnostic, diagnostic, withSeverity } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
 import { MAX_FAULTS_IN_A_SEARCH } from "../util/limits.ts";
@@ -86,22 +85,29 @@ export function loadAndSearch(
   const found = loader.index?.read((header) => searchIndex(loader, header, query, limit));
   if (found) return found;
   const catalog = loader.load();
-  const results = searchSkills(catalog, query, limit);
-  const faults = skillFaults(catalog);
-  const severity = severityOfMany(faults);
-  if (!severity) return { catalog, results };
-  const kept = new Set(
-    onlyNamed({ entries: [...catalog.store.entries], diagnostics: faults }, namesIn(results)).diagnostics,
+  return withFewFaults(catalog, searchSkills(catalog, query, limit));
+}
+
+/** If the skills have too many faults to list, only those of the results stay. */
+function withFewFaults(catalog: Catalog, results: SearchResult[]): ReturnType<typeof loadAndSearch> {
+  const { diagnostics, store: { entries } } = catalog;
+  const ofSkills = ({ source }: Entry): boolean => "kind" in source && source.kind === "skills";
+  const paths = new Set(
+    diagnostics.length > MAX_FAULTS_IN_A_SEARCH ? entries.filter(ofSkills).map(({ path }) => path) : [],
   );
-  const dropped = new Set(faults.filter((fault) => !kept.has(fault)));
-  catalog.diagnostics = [...catalog.diagnostics.filter((it) => !dropped.has(it)), tooManyFaults(catalog, severity)];
+  const faults = diagnostics.filter(({ path }) => paths.has(path));
+  if (faults.length <= MAX_FAULTS_IN_A_SEARCH) return { catalog, results };
+  const kept = new Set(onlyNamed({ entries: [...entries], diagnostics: faults }, namesIn(results)).diagnostics);
+  const severity = faults.every(({ severity }) => severity === "info") ? "info" : "warning";
+  catalog.diagnostics = diagnostics.filter((it) => !paths.has(it.path) || kept.has(it));
+  catalog.diagnostics.push(withSeverity(severity, tooManyFaults(catalog)));
   return { catalog, results };
 }
 
 /** `undefined` if the index cannot answer alone. */
 function searchIndex(
   loader: Loader,
-  { terms, drifted, manyFaults }: IndexHeader,
+  { terms, drifted }: IndexHeader,
   query: string,
   limit: number,
 ): ReturnType<typeof loadAndSearch> | undefined {
@@ -112,9 +118,9 @@ function searchIndex(
   // An agent's command and a skill of one name settle each other's fate.
   const isRival = ({ name, source }: ItemEntry): boolean => !!source.dialect && index.numbersFor(name).length > 0;
   if (!resolution || ofKind(entries, "template").some(isRival)) return undefined;
-  const { numbers: chosen, samples } = chooseEntries(index, resolution, filters);
+  const { numbers: chosen, samples, faulty } = chooseEntries(index, resolution, filters);
   // Skills that the lock refuses must not sway the ranking.
-  if (lock && (drifted.length > 0 || chosen.length > (lock.skillCount ?? Infinity))) return undefined;
+  if (lock && (index.hasSameLock ? drifted.length > 0 : chosen.length > lock.skillCount())) return undefined;
 
   const commands = offeredCommands(outline);
   const numbers = commands.length === 0 ? chosen : new Int32Array(chosen.length + commands.length).fill(NOT_INDEXED);
@@ -127,12 +133,18 @@ function searchIndex(
   const results = resultsOf(query, limit, { index: readTerms(index.records, terms), numbers, documentAt, bodyAt });
 
   const names = namesIn(results);
-  const catalog = loader.load({ names, reportsAll: !manyFaults, samples });
+  const catalog = loader.load({
+    names,
+    reportsAll: faulty !== undefined,
+    samples,
+    cache: index.cacheFor(names, faulty),
+  });
   const served = new Map(offeredIn(catalog).map((skill) => [skill.name, skill]));
   const isAsRanked = ({ name, path, description }: SearchResult): boolean =>
     served.get(name)!.path === path && withoutHiddenText(served.get(name)!.description) === description;
   if (!index.isFresh || !names.every((name) => served.has(name)) || !results.every(isAsRanked)) return undefined;
-  if (manyFaults) catalog.diagnostics.push(tooManyFaults(catalog, manyFaults));
+  if (faulty) return withFewFaults(catalog, results);
+  catalog.diagnostics.push(tooManyFaults(catalog));
   return { catalog, results };
 }
 
@@ -145,9 +157,9 @@ function namesIn(results: SearchResult[]): string[] {
 }
 
 /** A registry has thousands of faults, which would bury the results and take far longer than the search. */
-function tooManyFaults({ host }: Catalog, severity: Severity): Diagnostic {
+function tooManyFaults({ host }: Catalog): Diagnostic {
   const cause = `The skills have over ${MAX_FAULTS_IN_A_SEARCH} faults, so only those of the results are reported.`;
-  return withSeverity(severity, diagnostic("too-large", host.cwd, cause, 'Run "skillroot list" to see them all.'));
+  return diagnostic("too-large", host.cwd, cause, 'Run "skillroot list" to see them all.');
 }
 
 function resultsOf(

@@ -42,7 +42,7 @@ export function unloadedSkillsNote(
 ): Diagnostic[] {
   const { config, layout, entries } = store;
   const { fs, host, options } = config;
-  const isChosen = options.skills ?? options.pack ?? options.scope ?? options.index ?? options.locked;
+  const isChosen = options.skills ?? options.pack ?? options.scope ?? options.locked;
   const skills = ofKind(entries, "skill").filter(({ source, value }) => value || !isRuleSource(source));
   const hasSkills = when !== "noMatch" && skills.some(({ source }) => when === "noSkill" || source.fromProject);
   if (isChosen !== undefined || hasSkills || !wants(config, "skills")) return [];

@@ -21,7 +21,7 @@ export type Dependencies = Map<string, Fingerprint | null>;
 
 /** A file system that keeps whole seconds may count them in twos. Any other follows the kernel's clock. */
 const COARSE_TICK_MS = 2000;
-const FINE_TICK_MS = 20;
+export const FINE_TICK_MS = 20;
 
 /** Runs `work` on a file system that records. Once `work` is done, that file system records no more. */
 export function withDependencies<T>(work: (fs: FileSystem) => T): { result: T; dependencies: Dependencies } {
@@ -65,7 +65,7 @@ function differs(then: Fingerprint | null, now: Stats | undefined): boolean {
   return then.isRacy || then.size !== now.size || then.mtimeMs !== now.mtimeMs || then.ctimeMs !== now.ctimeMs;
 }
 
-function fingerprintOf(path: string, access: Access): Fingerprint | null {
+export function fingerprintOf(path: string, access: Access): Fingerprint | null {
   const now = Date.now();
   const stats = statsAt(path);
   if (!stats) return null;

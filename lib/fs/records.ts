@@ -12,7 +12,8 @@ import { Failure } from "../util/diagnostic.ts";
 import { groupBy } from "../util/values.ts";
 import { DISK, type FileSystem, type OpenFile } from "./file_system.ts";
 
-export const RECORDS_START = "skillroot index\n";
+/** The file ends with this too, so that one that is cut short cannot pass for whole. */
+export const RECORDS_MARK = "skillroot index\0";
 /** An extent as a row of a list: six bytes of offset, four of length and four of checksum. */
 const ROW_BYTES = 14;
 const BYTES_A_WRITE = 2 ** 20;
@@ -56,8 +57,9 @@ export function writeRecords(path: string, fill: (writer: RecordWriter, scratch:
     files.push(openSync(`${path}.scratch`, "wx+", 0o600));
     rmSync(`${path}.scratch`);
     const [writer, scratch] = files.map((fd) => new RecordWriter(fd));
-    writer.put(Buffer.from(RECORDS_START));
+    writer.put(Buffer.from(RECORDS_MARK));
     writer.putList([writer.put(fill(writer, scratch))]);
+    writer.put(Buffer.from(RECORDS_MARK));
     writer.flush();
   } finally {
     files.forEach((fd) => closeSync(fd));
@@ -129,12 +131,13 @@ export class Records {
     if (this.#file) return work();
     if (!this.fs.stat(this.path)) throw new UnusableRecords("is not there");
     const result = this.fs.withOpenFile(this.path, (file) => {
-      if (file.read(0, RECORDS_START.length).toString() !== RECORDS_START) {
-        throw new UnusableRecords("is from another release, or is not an index");
-      }
+      const hasMarkAt = (offset: number): boolean => file.read(offset, RECORDS_MARK.length).toString() === RECORDS_MARK;
+      const end = file.size - RECORDS_MARK.length;
+      if (!hasMarkAt(0)) throw new UnusableRecords("is from another release, or is not an index");
+      if (!hasMarkAt(end)) throw new UnusableRecords("is cut short");
       this.#file = file;
       try {
-        const root = this.at({ offset: file.size - ROW_BYTES, length: 1 }, 0);
+        const root = this.at({ offset: end - ROW_BYTES, length: 1 }, 0);
         if (String(root) !== String(this.#root ??= root)) throw new UnusableRecords("was replaced while in use");
         return work();
       } finally {

@@ -4,8 +4,9 @@ import type { Extent } from "../fs/records.ts";
 import type { SkillEntry } from "../load/entry.ts";
 import { filterableOf } from "../load/filter.ts";
 import type { Filterable, SkillFilter, SkillPattern } from "../match/skill_filter.ts";
+import { MAX_FAULTS_IN_A_SEARCH } from "../util/limits.ts";
 import { isTypoOf } from "../util/suggest.ts";
-import { STANDING, type StoredResolution } from "./format.ts";
+import { type ReportedEntry, STANDING, type StoredResolution } from "./format.ts";
 import type { IndexFile } from "./read.ts";
 
 export interface ChosenEntries {
@@ -13,6 +14,8 @@ export interface ChosenEntries {
   numbers: Int32Array;
   /** As many of the skills as it takes to tell that a pattern matches none, or is a typo. */
   samples: Filterable[];
+  /** The entries that the diagnostics of those skills come from. Absent if they are too many for a search to list. */
+  faulty?: number[];
 }
 
 export function chooseEntries(
@@ -33,43 +36,47 @@ export function chooseEntries(
       return mayMatch.filter(([, name, alias]) => matches({ name, alias })).map(([number]) => number);
     }
     if (kind === "name") {
-      const holders = index.numbersFor(literal).filter((number) => standings[number] !== STANDING.none);
+      const holders = index.numbersFor(literal).filter((number) => standings[number] !== 0);
       return holders.filter((number) => matches(index.entryAt(number).entry));
     }
     const tagged = records.lookUp<Extent>(resolution.byTag, literal);
     return tagged ? records.json(tagged) : [];
   };
-  let numbers = numbersWith(standings, STANDING.visible);
-  const narrow = (patterns: SkillPattern[], areExcluded: boolean): void => {
-    const marks = new Uint8Array(standings.length);
-    for (const pattern of patterns) {
-      const matched = matching(pattern);
-      for (const number of matched) marks[number] = 1;
-      if (matched.length > 0) sampled.push(matched[0]);
-      else if (areExcluded && pattern.kind === "name") {
-        for (const [number, name] of index.namesWith([""])) if (isTypoOf(pattern.text, name)) sampled.push(number);
-      }
+  const eachMatching = (pattern: SkillPattern, isExclusion: boolean): number[] => {
+    const matched = matching(pattern);
+    if (matched.length > 0) sampled.push(matched[0]);
+    else if (isExclusion && pattern.kind === "name") {
+      for (const [number, name] of index.namesWith([""])) if (isTypoOf(pattern.text, name)) sampled.push(number);
     }
-    numbers = keepMarked(numbers, marks, areExcluded ? 0 : 1);
+    return matched;
   };
+
+  let kept = standings.slice();
   for (const { includes, exclusions } of filters) {
-    for (const patterns of includes) narrow(patterns, false);
-    narrow(exclusions, true);
+    for (const pattern of exclusions) for (const number of eachMatching(pattern, true)) kept[number] = 0;
+    for (const patterns of includes) {
+      const included = new Uint8Array(kept.length);
+      const matches: Iterable<number>[] = patterns.map((pattern) => eachMatching(pattern, false));
+      // A skill that failed to load might have had the tag.
+      if (patterns.some(({ kind }) => kind === "tag")) matches.push(numbersWith(kept, STANDING.hasFailed));
+      for (const numbers of matches) for (const number of numbers) included[number] = kept[number];
+      kept = included;
+    }
   }
+
+  const faulty = numbersWith(kept, STANDING.hasWarning).length > MAX_FAULTS_IN_A_SEARCH
+    ? undefined
+    : records.json<ReportedEntry[]>(resolution.reported).flatMap(([number, holder]) =>
+      holder === undefined || kept[holder] ? [number, ...index.numbersFor(index.entryAt(number).entry.name)] : []
+    );
   const entries = sampled.sort((a, b) => a - b).map((number) => index.entryAt(number).entry as SkillEntry);
-  return { numbers, samples: entries.map(filterableOf) };
+  return { numbers: numbersWith(kept, STANDING.isVisible), samples: entries.map(filterableOf), faulty };
 }
 
-function numbersWith(marks: Uint8Array, mark: number): Int32Array {
-  const numbers = new Int32Array(marks.length);
-  for (let number = 0; number < numbers.length; number++) numbers[number] = number;
-  return keepMarked(numbers, marks, mark);
-}
-
-/** In place, since a copy would take longer than the loop. */
-function keepMarked(given: Int32Array, marks: Uint8Array, mark: number): Int32Array {
-  const numbers = new Int32Array(given.buffer, 0, given.length);
-  let kept = 0;
-  for (let at = 0; at < numbers.length; at++) if (marks[numbers[at]] === mark) numbers[kept++] = numbers[at];
-  return numbers.subarray(0, kept);
+function numbersWith(standings: Uint8Array, flag: number): Int32Array {
+  const flags = new Uint8Array(standings.buffer);
+  const numbers = new Int32Array(flags.length);
+  let count = 0;
+  for (let number = 0; number < flags.length; number++) if (flags[number] & flag) numbers[count++] = number;
+  return numbers.subarray(0, count);
 }

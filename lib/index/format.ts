@@ -8,17 +8,13 @@
 import { type Fingerprint, statsAt } from "../fs/dependencies.ts";
 import { DISK, type FileSystem } from "../fs/file_system.ts";
 import { checksum, type Extent, type StoredList } from "../fs/records.ts";
-import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
-import type { Entry } from "../load/entry.ts";
 import type { Layout } from "../load/layout.ts";
 import type { Source } from "../load/profile.ts";
 import type { ScannedEntry } from "../load/scan.ts";
 import { IGNORE_FILES } from "../match/ignore.ts";
 import type { FilterOptions } from "../match/skill_filter.ts";
-import type { Severity } from "../util/codes.ts";
-import { type Diagnostic, valueOf } from "../util/diagnostic.ts";
-import { MAX_FAULTS_IN_A_SEARCH } from "../util/limits.ts";
+import { valueOf } from "../util/diagnostic.ts";
 import { child, isMarkdown } from "../util/paths.ts";
 import type { StoredTerms } from "./terms.ts";
 
@@ -32,6 +28,8 @@ export interface IndexHeader {
   filter: FilterOptions;
   /** The skills that the build's lock refused. They stay out, unless the call has a lock to judge them by. */
   drifted: string[];
+  /** That lock, which was read whole and found sound. */
+  lock?: StoredDependency;
   scans: StoredScan[];
   /** A `StoredEntry` for each number. */
   entries: StoredList;
@@ -39,10 +37,6 @@ export interface IndexHeader {
   byName: StoredList;
   /** For each entry that holds a name, a line with its `StoredName`. They are in pages, to be read in little memory. */
   names: Extent[];
-  /** The numbers of those that give a diagnostic, with all that bear on them. */
-  reported: Extent;
-  /** From `severityOfMany`. */
-  manyFaults?: Severity;
   /** Absent if only a whole load can tell the fates, or if settings reworded a skill. */
   resolution?: StoredResolution;
   terms: StoredTerms;
@@ -52,13 +46,19 @@ export interface IndexHeader {
 export interface StoredResolution {
   /** From `resolutionKey`. The rest holds for a call that has the same. */
   key: string;
-  /** A `STANDING` for each entry, in a byte. */
+  /** A byte for each entry, with its `STANDING` flags. */
   standings: Extent;
   /** By each tag as a filter compares it, the extent of the numbers of the holders that have it. */
   byTag: StoredList;
+  /** A `ReportedEntry` for each that may give a diagnostic. */
+  reported: Extent;
 }
 
-export const STANDING = { none: 0, holdsName: 1, visible: 2 } as const;
+/** Only an entry that holds a name has any. One that `hasFailed` did not load, and `hasWarning` is for any copy. */
+export const STANDING = { holdsName: 1, isVisible: 2, hasFailed: 4, hasWarning: 8 } as const;
+
+/** `holder` holds its name. If a filter leaves that out, the entry gives no diagnostic. */
+export type ReportedEntry = [entry: number, holder?: number];
 
 /** The names are in Unicode's composed form. */
 export type StoredName = [entry: number, name: string, alias?: string];
@@ -130,17 +130,4 @@ function listingOf(fs: FileSystem, folder: string): number {
     return isMarkdown(entry.name) || entry.name.endsWith(".mdc") || IGNORE_FILES.includes(entry.name) ? entry.name : [];
   });
   return checksum(seen.join("\0"));
-}
-
-/** The diagnostics that are about the files in sources of skills. */
-export function skillFaults({ diagnostics, store }: Catalog): Diagnostic[] {
-  const ofSkills = ({ source }: Entry): boolean => "kind" in source && source.kind === "skills";
-  const paths = new Set(diagnostics.length > 0 ? store.entries.filter(ofSkills).map(({ path }) => path) : []);
-  return diagnostics.filter(({ path }) => paths.has(path));
-}
-
-/** The gravest severity of some faults, if they are too many for a search to list. */
-export function severityOfMany(faults: Diagnostic[]): Severity | undefined {
-  if (faults.length <= MAX_FAULTS_IN_A_SEARCH) return undefined;
-  return faults.every(({ severity }) => severity === "info") ? "info" : "warning";
 }

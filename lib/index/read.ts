@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { Records, UnusableRecords } from "../fs/records.ts";
 import type { CatalogOptions, Config } from "../load/config.ts";
 import type { Layout } from "../load/layout.ts";
-import type { LoadRequest, ScanCache } from "../load/load.ts";
+import type { ScanCache } from "../load/load.ts";
 import type { Source } from "../load/profile.ts";
 import type { ScannedEntry } from "../load/scan.ts";
 import { filtersOf } from "../match/skill_filter.ts";
@@ -59,6 +59,12 @@ export class IndexFile {
     return options.skills || options.pack !== undefined ? options : { ...options, ...this.#header?.flags };
   }
 
+  /** True if the call has the very lock that the build had. */
+  get hasSameLock(): boolean {
+    const { fs, lock } = this.config;
+    return lock !== undefined && this.#header?.lock?.path === lock.path && isUnchanged(fs, this.#header.lock);
+  }
+
   get isFresh(): boolean {
     return this.#header !== undefined && !this.#isStale;
   }
@@ -69,12 +75,11 @@ export class IndexFile {
     return header && this.#attempt(() => work(header));
   }
 
-  /** With `names`, only the entries that bear on those are read and checked. */
-  cacheFor({ names, reportsAll }: LoadRequest): ScanCache {
-    const wanted = names && this.read(({ reported }) => {
+  /** With `names`, only the entries that bear on those are read and checked, and those numbered in `more`. */
+  cacheFor(names?: readonly string[], more: number[] = []): ScanCache {
+    const wanted = names && this.read(() => {
       const asked = [...names, ...this.config.filters.flatMap((filter) => filter.excludedNames)];
-      const numbers = asked.flatMap((name) => this.numbersFor(name));
-      return [...new Set(numbers.concat(reportsAll ? this.records.json(reported) : []))].sort((a, b) => a - b);
+      return [...new Set(asked.flatMap((name) => this.numbersFor(name)).concat(more))].sort((a, b) => a - b);
     });
     const { scans = [], filter = {}, drifted = [] } = this.#header ?? {};
     const refused = this.config.lock || drifted.length === 0 ? {} : { exclude: drifted };

@@ -2,12 +2,12 @@
 
 import { Buffer } from "node:buffer";
 import { basename, dirname } from "node:path";
-import { type Dependencies, withDependencies } from "../fs/dependencies.ts";
+import { type Dependencies, FINE_TICK_MS, fingerprintOf, withDependencies } from "../fs/dependencies.ts";
 import { Reader } from "../fs/reader.ts";
 import { type Extent, type RecordWriter, type StoredList, writeRecords } from "../fs/records.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
-import { type Entry, lookupKeys, ofKind, type SkillEntry } from "../load/entry.ts";
+import { lookupKeys, ofKind, type SkillEntry } from "../load/entry.ts";
 import { filterableOf, nameHolders } from "../load/filter.ts";
 import type { Layout } from "../load/layout.ts";
 import { load, type ScanCache } from "../load/load.ts";
@@ -22,14 +22,14 @@ import { hasSameSummary, type SearchDocument } from "../search/term_index.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { ancestors, isMarkdown } from "../util/paths.ts";
-import { appendTo, firstDefined, groupBy } from "../util/values.ts";
+import { sleep } from "../util/system_error.ts";
+import { appendTo, firstDefined } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
 import {
   type IndexHeader,
+  type ReportedEntry,
   resolutionKey,
   scanKey,
-  severityOfMany,
-  skillFaults,
   STANDING,
   type StoredDependency,
   type StoredEntry,
@@ -45,6 +45,14 @@ type OnProgress = (done: number, total: number) => void;
 export interface IndexSummary {
   skills: number;
   diagnostics: Diagnostic[];
+}
+
+/** All that is kept of the build's own load. */
+interface LoadSummary extends Pick<IndexHeader, "release" | "flags" | "filter" | "drifted" | "lock"> {
+  layout: Layout;
+  /** The paths that gave a warning. */
+  warned: Set<string>;
+  loaded: Extent;
 }
 
 interface WrittenScans {
@@ -104,6 +112,8 @@ function writeScans(writer: RecordWriter, scratch: RecordWriter, config: Config)
     );
     if (entries.length > ENTRIES_A_COLLECTION) collectGarbage();
     const { ofFolders, ofEntries } = sortDependencies({ source, entries }, dependencies);
+    // Otherwise an edit just after the build might leave a path with the time that is stored for it.
+    if ([...dependencies.values()].some((seen) => seen?.isRacy)) sleep(FINE_TICK_MS);
     dependencies.clear();
     stored.push({
       key: scanKey(source),
@@ -119,28 +129,30 @@ function writeScans(writer: RecordWriter, scratch: RecordWriter, config: Config)
     scans.push({ source, entries });
     return { source, entries };
   };
-  const { layout, loaded, ...ofLoad } = summarize(load(config, { cache: { scan: record } }), scratch);
+  const { layout, loaded, warned, ...ofLoad } = summarize(load(config, { cache: { scan: record } }), scratch);
   const holding = stored.filter(({ first, end }) => end > first).map(({ key }) => key);
   const key = stored.some(({ isIndivisible }) => isIndivisible) ? undefined : resolutionKey(holding, layout);
-  const header = { ...ofLoad, scans: stored, entries: writer.putList(extents), ...writeLookups(writer, scans, key) };
+  const header = {
+    ...ofLoad,
+    scans: stored,
+    entries: writer.putList(extents),
+    ...writeLookups(writer, scans, warned, key),
+  };
   const skillCount = scans.flatMap(({ entries }) => entries.filter(isLoadedSkill)).length;
   return { header, extents, readers: scans.map(({ source }) => source.reader), skillCount, loaded };
 }
 
-/** All that is kept of the build's own load. */
-function summarize(
-  catalog: Catalog,
-  scratch: RecordWriter,
-): Pick<IndexHeader, "release" | "flags" | "filter" | "drifted" | "manyFaults"> & { layout: Layout; loaded: Extent } {
+function summarize(catalog: Catalog, scratch: RecordWriter): LoadSummary {
   collectGarbage();
   const { host, store, diagnostics } = catalog;
-  const { skills, pack, include, includeEach, exclude } = store.config.options;
+  const { lock, options: { skills, pack, include, includeEach, exclude } } = store.config;
   return {
     release: VERSION,
     flags: { skills: skills?.map((path) => resolveTyped(host, path)), pack: pack && resolveTyped(host, pack) },
     filter: { include, includeEach, exclude },
     drifted: ofKind(store.entries, "skill").filter(({ drift }) => drift).map(({ name }) => name),
-    manyFaults: severityOfMany(skillFaults(catalog)),
+    lock: lock?.whole() && toStoredDependency(lock.path, fingerprintOf(lock.path, "content")),
+    warned: new Set(diagnostics.filter(({ severity }) => severity !== "info").map(({ path }) => path)),
     layout: store.layout,
     loaded: scratch.put({ skills: catalog.skills.length, diagnostics } satisfies IndexSummary),
   };
@@ -177,45 +189,55 @@ function sortDependencies(
 function writeLookups(
   writer: RecordWriter,
   scans: Scan[],
+  warned: Set<string>,
   key?: string,
-): Pick<IndexHeader, "byName" | "names" | "reported" | "resolution"> {
+): Pick<IndexHeader, "byName" | "names" | "resolution"> {
   collectGarbage();
   const scanned = scans.flatMap(({ entries }) => entries);
-  const groups = groupsOf(scanned);
-  const byName = writeNames(writer, scanned, groups);
+  const byName = writeNames(writer, scanned);
   collectGarbage();
 
-  const { entries, diagnostics } = resolveScans(scans);
-  const skills = ofKind(entries, "skill");
-  const faulty = new Set(diagnostics.map(({ path }) => path));
-  // One skill of each source shows that it is not empty.
-  const active = skills.filter(({ fate }) => fate === "active");
-  for (const [, [first]] of groupBy(active, ({ source }) => source)) faulty.add(first.path);
-  const reported = writer.put([...new Set(groups.filter((_, number) => faulty.has(scanned[number].path)))].flat());
-
   // Unless a scan is indivisible, each entry has the same number before and after it is resolved.
-  const holders = new Set<Entry>(nameHolders(skills).values());
-  const standings = new Uint8Array(scanned.length);
+  const { entries, diagnostics } = resolveScans(scans);
+  const holders = nameHolders(ofKind(entries, "skill"));
+  const numbers = new Map<string, number>();
+  const standings = new Uint8Array(entries.length);
   const byTag = new Map<string, number[]>();
   const lines: string[] = [];
   for (const [number, entry] of entries.entries()) {
-    if (entry.kind !== "skill" || !holders.has(entry)) continue;
+    if (entry.kind !== "skill" || holders.get(entry.name) !== entry) continue;
     const { name, alias, tags = [] } = filterableOf(entry);
+    numbers.set(name, number);
     const stored: StoredName = alias ? [number, name.normalize(), alias.normalize()] : [number, name.normalize()];
     lines.push(`${JSON.stringify(stored)}\n`);
     for (const tag of tags) appendTo(byTag, foldedTag(tag), number);
-    standings[number] = entry.value && isVisible(entry.value) ? STANDING.visible : STANDING.holdsName;
+    const { value } = entry;
+    standings[number] = STANDING.holdsName | (!value ? STANDING.hasFailed : isVisible(value) ? STANDING.isVisible : 0);
     // Settings gave it other words than those that are stored, so only a whole load can rank it.
-    if (key && entry.value && !hasSameSummary((scanned[number] as SkillEntry).value!, entry.value)) key = undefined;
+    if (key && value && !hasSameSummary((scanned[number] as SkillEntry).value!, value)) key = undefined;
   }
   const names: Extent[] = [];
   while (lines.length > 0) names.push(writer.put(Buffer.from(lines.splice(0, NAMES_A_PAGE).join(""))));
-  if (!key) return { byName, reported, names };
+  if (!key) return { byName, names };
+
+  const faulty = new Set(diagnostics.map(({ path }) => path));
+  const notEmpty = new Set<unknown>();
+  const reported: ReportedEntry[] = [];
+  for (const [number, { kind, name, path, fate, source }] of entries.entries()) {
+    const holder = kind === "skill" ? numbers.get(name) : undefined;
+    if (holder !== undefined && warned.has(path)) standings[holder] |= STANDING.hasWarning;
+    // One skill of each source shows that it is not empty.
+    if (fate !== "skipped" && kind === "skill" && !notEmpty.has(source) && notEmpty.add(source)) {
+      reported.push([number]);
+    } else if (faulty.has(path)) reported.push(holder === undefined ? [number] : [number, holder]);
+  }
   const tagged = writer.putMap(byTag.size, () => Array.from(byTag, ([tag, numbers]) => [tag, writer.put(numbers)]));
-  return { byName, reported, names, resolution: { key, standings: writer.put(standings), byTag: tagged } };
+  const resolution = { key, standings: writer.put(standings), byTag: tagged, reported: writer.put(reported) };
+  return { byName, names, resolution };
 }
 
-function writeNames(writer: RecordWriter, entries: ScannedEntry[], groups: number[][]): StoredList {
+function writeNames(writer: RecordWriter, entries: ScannedEntry[]): StoredList {
+  const groups = groupsOf(entries);
   collectGarbage();
   const byKey = new Map<string, number[][]>();
   entries.forEach((entry, number) => {

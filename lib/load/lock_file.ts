@@ -1,5 +1,6 @@
 /** The lock as stored data: its shape, its keys and digests, and reading it. Every released version still opens. */
 
+import { Buffer } from "node:buffer";
 import process from "node:process";
 import type { FileSystem, OpenFile } from "../fs/file_system.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
@@ -32,21 +33,24 @@ export interface Lock {
 
 export interface LockFile extends Omit<Lock, "skills"> {
   path: string;
-  /** Absent for a large lock. */
-  skillCount?: number;
+  skillCount(): number;
   filesOf(skill: string): Record<string, string> | undefined;
   whole(): Lock;
+  /** The same lock, for a caller that knows it to be sound. A large one is then not even searched for a conflict. */
+  assumedSound(): LockFile;
 }
 
 /** About 1,000 skills. A larger lock takes longer to parse than all the rest of a request for one of them. */
 const LARGE_LOCK_BYTES = 256 * 1024;
 /** After so many, it is quicker to parse the whole. */
 const MOST_LOOKUPS = 200;
+const BYTES_A_READ = 128 * 1024;
 
 /** The layout that `skillroot lock` writes. No name can hold a line end, so none can pass for these. */
 const SKILLS_START = /^\{\n {2}"version": \d+,\n {2}"skills": \{/;
 const SKILLS_END = '\n  },\n  "templates": ';
 const [SKILL_START, SKILL_END] = ['\n    "', "\n    }"];
+const CONFLICT = "<<<<<<<";
 
 export function digestOf(bytes: Uint8Array | string): string {
   // An import would be hoisted by the bundler, and every command would pay for it.
@@ -74,20 +78,36 @@ export function keyed<T>(pairs: [string, T][]): Record<string, T> {
 }
 
 /**
- * A large lock is sorted, so a skill is found in it by bisection, in the same time at any size. That can only vouch for
+ * A large lock is searched for merge conflicts, and a skill is then found in it by bisection. That can only answer for
  * an entry that is there and sound. For anything else the whole lock is parsed, and is refused if it is damaged.
  */
 export function readLock(fs: FileSystem, path: string, largeBytes: number = LARGE_LOCK_BYTES): LockFile {
-  const whole = once(() => parseLock(orThrow(fs.namedText(path, MAX_LOCK_BYTES)), path));
+  let parsed: Lock | undefined;
+  const whole = (): Lock => parsed ??= parseLock(orThrow(fs.namedText(path, MAX_LOCK_BYTES)), path);
   const outline = valueOf(fs.withOpenFile(path, (file) => file.size > largeBytes ? outlineOf(file) : undefined));
-  const { skills, ...rest } = outline ? parseLock(outline.rest, path) : whole();
-  let lookups = 0;
-  const filesOf = memoized((name) => {
-    const found = outline && ++lookups <= MOST_LOOKUPS &&
-      fs.withOpenFile(path, (file) => bisect(file, outline.end, name));
-    return isSkillDigests(found) ? found : lookUp(whole().skills, name);
-  });
-  return { ...rest, path, skillCount: outline ? undefined : Object.keys(skills).length, filesOf, whole };
+  const { skills: _, ...rest } = outline ? parseLock(outline.rest, path) : whole();
+  const inLarge = <T>(work: (file: OpenFile, end: number) => T): T | undefined =>
+    outline && !parsed ? valueOf(fs.withOpenFile(path, (file) => work(file, outline.end))) : undefined;
+  const lockFile = (isSound: () => boolean): LockFile => {
+    let lookups = 0;
+    const filesOf = memoized((name) => {
+      const found = ++lookups <= MOST_LOOKUPS && isSound() && inLarge((file, end) => bisect(file, end, name));
+      return isSkillDigests(found) ? found : lookUp(whole().skills, name);
+    });
+    const skillCount = (): number => inLarge((file) => countOf(SKILL_END, file)) ?? Object.keys(whole().skills).length;
+    return { ...rest, path, skillCount, filesOf, whole, assumedSound: () => lockFile(() => true) };
+  };
+  return lockFile(once(() => inLarge((file) => countOf(CONFLICT, file)) === 0));
+}
+
+function countOf(text: string, { size, read }: OpenFile): number {
+  const wanted = Buffer.from(text);
+  let count = 0;
+  for (let offset = 0; offset < size; offset += BYTES_A_READ) {
+    const bytes = read(offset, BYTES_A_READ + wanted.length - 1);
+    for (let at = -1; (at = bytes.indexOf(wanted, at + 1)) >= 0;) count++;
+  }
+  return count;
 }
 
 /** Where the skills end, and the lock's text without them. */
@@ -102,15 +122,19 @@ function outlineOf({ size, read }: OpenFile): { end: number; rest: string } | un
   }
 }
 
+/** Of two entries with one name it finds the last, as a parser does. */
 function bisect(file: OpenFile, end: number, name: string): unknown {
   const wanted = `${SKILL_START}${JSON.stringify(name).slice(1)}:`;
+  let found = "";
   for (let [low, high] = [0, end]; low < high;) {
     const middle = Math.floor((low + high) / 2);
     const text = skillAfter(file, middle, end);
-    if (text.startsWith(wanted)) return strictJson(text.slice(wanted.length));
-    if (text && text.slice(SKILL_START.length, text.indexOf('": {')) < name) low = middle + 1;
+    const isWanted = text.startsWith(wanted);
+    if (isWanted) found = text;
+    if (isWanted || (text && text.slice(SKILL_START.length, text.indexOf('": {')) < name)) low = middle + 1;
     else high = middle;
   }
+  return strictJson(found.slice(wanted.length));
 }
 
 /** The text of the first entry that starts at `offset` or later. It is empty if there is none. */

@@ -12,7 +12,7 @@ const COMMANDS = ["index", "lock"];
 test("a file of another kind is never replaced", (box) => {
   box.skill("proj/.pi/skills/tea");
   new DatabaseSync(box.at("proj/shop.db")).exec("CREATE TABLE records (key TEXT PRIMARY KEY)");
-  box.write("proj/notes.md", "Mine.");
+  box.write("proj/notes.md", "skillroot index\nskillroot lock\n");
   box.write("proj/package.json", { version: 1, name: "shop" });
   for (const command of COMMANDS) run(box, [command, `own.${command}`]);
   for (const [command, other] of [["index", "own.lock"], ["lock", "own.index"]]) {

@@ -30,7 +30,11 @@ test("values, lists and maps are read back, and an absent key is absent", (box) 
 });
 
 test("a file that is cut short, or has zeros for any part, gives no wrong value and no false absence", (box) => {
-  writeRecords(box.at("a.idx"), (writer) => writer.putMap(1, () => [["tea", "oolong"]]));
+  writeRecords(box.at("a.idx"), (writer) => {
+    // A cut after this row leaves an extent at the end, where the root's should be.
+    writer.putList([writer.put(new Uint8Array([1]))]);
+    return writer.putMap(1, () => [["tea", "oolong"]]);
+  });
   const sound = readFileSync(box.at("a.idx"));
   const outcomes = new Set();
   for (let at = 0; at < sound.length; at++) {

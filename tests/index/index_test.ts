@@ -314,6 +314,21 @@ test("skills that a lock lacks do not sway an indexed search", (box) => {
   assert.deepEqual(names(searched(box, "gaiwan", { locked }).results), ["pot"]);
 });
 
+test("a large lock is searched for conflicts, unless the index was built under that very lock", (box) => {
+  box.skills("proj/.pi/skills", "cup", "pot");
+  const { lock } = makeLock(box.catalog());
+  for (let n = 0; n < 3000; n++) lock.skills[`zone${n + 1000}`] = lock.skills.cup;
+  const text = JSON.stringify(lock, null, 2);
+  const locked = box.write("skills.lock", text);
+  utimesSync(locked, 1, 1);
+  build(box, { locked });
+  const show = () => showSkill(watched(box, { locked }).loader.loadNamed(["pot"]), "pot").text;
+  box.write("skills.lock", text.replace('    "zone3000"', '<<<<<<< "3000"'));
+  assert.throws(show, /merge conflict/);
+  utimesSync(locked, 1, 1);
+  assert.match(show(), /name="pot"/);
+});
+
 test("a skill that the build's lock refused does not sway an indexed search", (box) => {
   box.skills("proj/.pi/skills", "cup", "urn");
   box.skill("proj/.pi/skills/pot", { body: "Use a gaiwan." });
@@ -339,6 +354,11 @@ test("among very many faults, a search reports only those of its results", (box)
   build(box);
   const { touched, diagnostics } = searched(box, "boil");
   assert.deepEqual([[...touched], diagnostics.map(({ code }) => code)], [["pot"], ["collision", "too-large"]]);
+  const codesUnder = (options: CatalogOptions) => searched(box, "boil", options).diagnostics.map(({ code }) => code);
+  assert.deepEqual(codesUnder({ include: ["pot", "broken7"] }), ["no-frontmatter", "collision"]);
+  assert.equal(codesUnder({ exclude: ["broken1*"] }).length, 90);
+  assert.deepEqual(codesUnder({ include: ["pot", "tag:hot"] }), ["collision", "unmatched-filter", "too-large"]);
+  assert.ok(!searched(box, "boil", { include: ["pot"] }).touched.has("broken7"));
 });
 
 test("a command that the model is offered is searched beside the indexed skills", (box) => {

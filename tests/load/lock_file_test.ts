@@ -28,6 +28,21 @@ test("a skill is found in a large lock without reading the others, however many 
   assert.throws(() => names.slice(0, 300).map(readLock(DISK, path).filesOf), /needs a SHA-256 digest/);
 });
 
+test("a large lock with a merge conflict anywhere is refused, and of two entries for a skill the last holds", (box) => {
+  const text = textOf(keyed(Array.from({ length: 40 }, (_, n) => [`s${n}`, files(`s${n}`)])));
+  const entry = /\n {4}"s2": [^}]*\},/.exec(text)![0];
+  const lockWith = (replacement: string) =>
+    readLock(DISK, box.write("skills.lock", text.replace(entry, replacement)), 0);
+  for (const name of ["s2", "s7"]) {
+    assert.throws(() => lockWith(`\n<<<<<<< ours${entry}\n=======\n>>>>>>> theirs`).filesOf(name), /merge conflict/);
+  }
+  for (let copies = 1; copies < 6; copies++) {
+    const lock = lockWith(entry.repeat(copies) + entry.replace(digestOf("s2"), digestOf("later")));
+    assert.equal(lock.filesOf("s2")!["SKILL.md"], digestOf("later"));
+  }
+  assert.equal(lockWith(entry).skillCount(), 40);
+});
+
 test("bisection finds what a whole reading does, and in a damaged lock never another skill's digests", async (box) => {
   const skills = keyed([...NAMES, ...Array.from({ length: 30 }, (_, n) => `s${n}`)].map((name) => [name, files(name)]));
   const text = textOf(skills);

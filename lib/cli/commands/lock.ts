@@ -26,10 +26,10 @@ export function run(invocation: Invocation): Outcome {
 
 /** Only a difference is reported, so that an image's build does not fail on a file's style. */
 function compare(invocation: Invocation, locked: string): Outcome {
-  const catalog = openLoader(invocation, { locked, index: undefined }).load();
-  const drift = driftFindings(catalog);
+  const loader = openLoader(invocation, { locked, index: undefined });
+  const lock = loader.config.lock!.whole();
+  const drift = driftFindings(loader.load());
   addDiagnostics(invocation, drift);
-  const lock = catalog.store.config.lock!.whole();
   const verdict = drift.length > 0
     ? `Found ${plural(drift.length, "difference")} from the lock.`
     : `All is as locked: ${contentsOf(lock)}.`;
