@@ -28,7 +28,7 @@ function report(
   scratch: string,
   rounds: number,
 ): void {
-  const [index, table] = [join(scratch, "skills.idx"), join(scratch, "fts5.db")];
+  const [index, lockedIndex, table] = ["skills.idx", "locked.idx", "fts5.db"].map((name) => join(scratch, name));
   const source = ["--scope", "", "--skills", folder, "--quiet"];
   // A seeded tree never changes, so its lock is kept beside it.
   const lock = folder.startsWith(TREES) ? `${folder}.lock` : join(scratch, "skills.lock");
@@ -43,9 +43,12 @@ function report(
     [label, cell(ours), sizeOf(index), cell(theirs), sizeOf(table), ratio(ours, theirs)],
   ]);
 
+  // As in the manual's image.
+  execFileSync(BINARY, ["index", lockedIndex, ...source, "--locked", lock], { env: {} });
+
   // A run that fell back on the disk would measure something else.
-  const job = (args: string[], expected: string): Job => ({
-    command: [BINARY, ...args, ...source, "--index", index, "--json"],
+  const job = (args: string[], expected: string, file: string = index): Job => ({
+    command: [BINARY, ...args, ...source, "--index", file, "--json"],
     isWhole: (stdout) => stdout.includes(expected) && !stdout.includes('"stale-index"'),
   });
   const fts5 = (request: string): Job => ({
@@ -59,22 +62,20 @@ function report(
     ["search, 300 words", ["search", task], '"score"', fts5(task)],
   ];
   const narrowing = ["--locked", lock, "--exclude", `${other},*-draft,tag:internal`];
-  const [{ plain: start }, ...figures] = measure<"plain" | "narrowed" | "baseline">([
+  const [{ plain: start }, ...figures] = measure<"plain" | "image" | "laterLock" | "baseline">([
     { plain: { command: [BINARY, "--version"], isWhole: (stdout) => /\d/.test(stdout) } },
     ...commands.map(([, args, expected, baseline]) => ({
       plain: job(args, expected),
-      narrowed: job([...args, ...narrowing], expected),
+      image: job([...args, ...narrowing], expected, lockedIndex),
+      laterLock: job([...args, ...narrowing], expected),
       ...baseline && { baseline: { ...baseline, every: 7 } },
     })),
   ], rounds);
   printTable(
-    [`--version: ${cell(start)}`, "--index", "in starts", "and a lock and a filter", "in starts", "FTS5"],
-    figures.map(({ plain, narrowed, baseline }, row) => [
+    [`starts of ${cell(start)}`, "--index", "and a lock and a filter", "a lock that the build lacked", "FTS5"],
+    figures.map(({ plain, image, laterLock, baseline }, row) => [
       commands[row][0],
-      cell(plain),
-      ratio(plain, start),
-      cell(narrowed),
-      ratio(narrowed, start),
+      ...[plain, image, laterLock].map((figure) => `${ratio(figure, start)} (${cell(figure)})`),
       cell(baseline),
     ]),
   );
