@@ -17,7 +17,7 @@ export const RECORDS_MARK = "skillroot index\0";
 /** An extent as a row of a list: six bytes of offset, four of length and four of checksum. */
 const ROW_BYTES = 14;
 const BYTES_A_WRITE = 2 ** 20;
-const KEYS_A_BUCKET = 16;
+const KEYS_A_BUCKET = 6;
 
 export type Extent = [offset: number, length: number, sum: number];
 

@@ -30,6 +30,8 @@ export interface IndexHeader {
   drifted: string[];
   /** That lock, which was read whole and found sound. */
   lock?: StoredDependency;
+  /** True if every skill in that lock was there. */
+  hasAllLocked?: boolean;
   scans: StoredScan[];
   /** A `StoredEntry` for each number. */
   entries: StoredList;
@@ -71,8 +73,10 @@ export interface StoredScan {
   end: number;
   /** True if its entries cannot be told apart by name, because links bring in others. */
   isIndivisible: boolean;
-  /** The `StoredDependency` list of its folders and ignore files. */
+  /** The `StoredDependency` list of its ignore files, and of the folders that have a skill below them. */
   folders: Extent;
+  /** That of its other folders, of which a registry or a pack has thousands. */
+  otherFolders: Extent;
 }
 
 export interface StoredEntry {

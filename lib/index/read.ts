@@ -1,7 +1,7 @@
 /** Gives a load its scans from an index file, where the disk still agrees with them. */
 
 import { Buffer } from "node:buffer";
-import { Records, UnusableRecords } from "../fs/records.ts";
+import { type Extent, Records, UnusableRecords } from "../fs/records.ts";
 import type { CatalogOptions, Config } from "../load/config.ts";
 import type { Layout } from "../load/layout.ts";
 import type { ScanCache } from "../load/load.ts";
@@ -13,7 +13,6 @@ import { NOT_INDEXED } from "../search/collection.ts";
 import { hasSameSummary } from "../search/term_index.ts";
 import { type Diagnostic, diagnostic, type Report } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
-import { memoized } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
 import {
   type IndexHeader,
@@ -38,10 +37,8 @@ export class IndexFile {
   #holding: string[] = [];
   /** The stored skills that the disk agrees with, by path. */
   readonly #unchanged = new Map<string, { number: number; skill: Skill }>();
-  readonly #hasChangedFolder = memoized((key) => {
-    const { folders } = this.#header!.scans.find((scan) => scan.key === key)!;
-    return !this.records.json<StoredDependency[]>(folders).every((it) => isUnchanged(this.config.fs, it));
-  });
+  /** The lists of folders that have been checked, by their offsets, and whether each was unchanged. */
+  readonly #checked = new Map<number, boolean>();
 
   /** `report` is told if the file is unusable, whenever that is found. */
   constructor(readonly config: Config, path: string, readonly report: Report) {
@@ -140,12 +137,14 @@ export class IndexFile {
     wanted: number[] | undefined,
     report: Report,
   ): ScannedEntry[] | undefined {
-    const { key, first, end, isIndivisible } = scan;
+    const { first, end, isIndivisible, folders, otherFolders } = scan;
     const isNarrowedByPath = source.filters?.some(({ inclusions }) => inclusions.length > 0);
     const numbers = wanted && end - first > 1 && !isIndivisible && !isNarrowedByPath
       ? wanted.filter((number) => number >= first && number < end)
       : Array.from({ length: end - first }, (_, offset) => first + offset);
-    let hasChanged = this.#hasChangedFolder(key);
+    // A skill that has since been put in one of the other folders would not be in the lock, and so not be served.
+    const areOthersMoot = wanted && this.#header!.hasAllLocked && this.hasSameLock;
+    let hasChanged = !this.#areUnchanged(folders) || !(areOthersMoot || this.#areUnchanged(otherFolders));
     const entries = numbers.map((number) => {
       const { entry, dependencies } = this.entryAt(number);
       if (!dependencies.every((dependency) => isUnchanged(this.config.fs, dependency))) hasChanged = true;
@@ -155,6 +154,13 @@ export class IndexFile {
     if (!hasChanged) return entries;
     this.#isStale = true;
     report(this.#stale(`${source.path} has changed since the index was built, so it is read from the disk.`));
+  }
+
+  #areUnchanged(list: Extent): boolean {
+    const answer = this.#checked.get(list[0]) ??
+      this.records.json<StoredDependency[]>(list).every((it) => isUnchanged(this.config.fs, it));
+    this.#checked.set(list[0], answer);
+    return answer;
   }
 
   #attempt<T>(work: () => T): T | undefined {

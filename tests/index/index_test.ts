@@ -329,6 +329,27 @@ test("a large lock is searched for conflicts, unless the index was built under t
   assert.match(show(), /name="pot"/);
 });
 
+test("under the build's lock, a request checks only the folders where a skill that it could serve may appear", (box) => {
+  box.skills("pack", "g/cup", "g/pot");
+  box.mkdir("pack/empty");
+  const pack = box.at("pack");
+  const locked = box.write("skills.lock", makeLock(box.catalog({ pack })).lock);
+  const shown = (name: string) => watched(box, { locked }).loader.loadNamed([name]);
+  build(box, { pack, locked });
+  box.skill("pack/empty/urn");
+  assert.deepEqual([codes(shown("pot")), itemNamed(shown("urn").skills, "urn")], [[], undefined]);
+  assert.deepEqual(codes(box.catalog({ index, locked })), ["stale-index", "drift"]);
+  box.skill("pack/g/mug");
+  assert.deepEqual(codes(shown("mug")), ["stale-index", "drift"]);
+
+  // A locked skill that the build lacked may turn up anywhere.
+  box.write("skills.lock", makeLock(box.catalog({ pack })).lock);
+  renameSync(box.at("pack/empty/urn"), box.at("urn"));
+  build(box, { pack, locked });
+  renameSync(box.at("urn"), box.at("pack/empty/urn"));
+  assert.ok(itemNamed(shown("urn").skills, "urn"));
+});
+
 test("a skill that the build's lock refused does not sway an indexed search", (box) => {
   box.skills("proj/.pi/skills", "cup", "urn");
   box.skill("proj/.pi/skills/pot", { body: "Use a gaiwan." });
