@@ -228,6 +228,7 @@ test("an index that is removed or replaced while in use gives way to the sources
   assert.deepEqual([names(searchSkills(first, "boil")), codes(first), late], [["pot"], ["stale-index"], [
     "stale-index",
   ]]);
+  assert.match(first.diagnostics[0].message, /replaced while in use/);
   box.remove("skills.idx");
   assert.deepEqual([names(searchSkills(second, "boil")), codes(second)], [["pot"], ["stale-index"]]);
 });
@@ -339,6 +340,7 @@ test("under the build's lock, a request checks only the folders where a skill th
   box.skill("pack/empty/urn");
   assert.deepEqual([codes(shown("pot")), itemNamed(shown("urn").skills, "urn")], [[], undefined]);
   assert.deepEqual(codes(box.catalog({ index, locked })), ["stale-index", "drift"]);
+  assert.ok(itemNamed(watched(box).loader.loadNamed(["urn"]).skills, "urn"), "with no lock");
   box.skill("pack/g/mug");
   assert.deepEqual(codes(shown("mug")), ["stale-index", "drift"]);
 

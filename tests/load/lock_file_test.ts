@@ -1,8 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { makeLock } from "../../lib/catalog/lock.ts";
 import { DISK } from "../../lib/fs/file_system.ts";
 import { digestOf, keyed, lookUp, readLock } from "../../lib/load/lock_file.ts";
 import { prettyJson } from "../../lib/util/print_json.ts";
+import { run } from "../support/cli.ts";
 import { runs } from "../support/property.ts";
 import { test } from "../support/sandbox.ts";
 
@@ -41,6 +43,18 @@ test("a large lock with a merge conflict anywhere is refused, and of two entries
     assert.equal(lock.filesOf("s2")!["SKILL.md"], digestOf("later"));
   }
   assert.equal(lockWith(entry).skillCount(), 40);
+});
+
+test("lock --check goes by the whole of a large lock, where an entry out of order may replace another", (box) => {
+  box.skill("proj/.pi/skills/pot");
+  const { skills } = makeLock(box.catalog()).lock;
+  for (let n = 1000; n < 3000; n++) skills[`zone${n}`] = files("zone");
+  skills.repeated = files("other");
+  box.write("proj/skills.lock", textOf(skills).replace('"repeated"', '"pot"').replace(/"skills": "sha.*/, ""));
+  assert.match(
+    run(box, ["lock", "skills.lock", "--check", "--include", "pot"], { status: 1 }).stderr,
+    /"pot" has changed/,
+  );
 });
 
 test("bisection finds what a whole reading does, and in a damaged lock never another skill's digests", async (box) => {
