@@ -35,7 +35,7 @@ export interface IndexHeader {
   scans: StoredScan[];
   /** A `StoredEntry` for each number. */
   entries: StoredList;
-  /** By each of the `lookupKeys`, the numbers of all entries that bear on the fate of that name. */
+  /** By each of the `lookupKeys`, the `StoredGroups` of all entries that bear on the fate of that name. */
   byName: StoredList;
   /** For each entry that holds a name, a line with its `StoredName`. They are in pages, to be read in little memory. */
   names: Extent[];
@@ -58,6 +58,9 @@ export interface StoredResolution {
 
 /** Only an entry that holds a name has any. One that `hasFailed` did not load, and `hasWarning` is for any copy. */
 export const STANDING = { holdsName: 1, isVisible: 2, hasFailed: 4, hasWarning: 8 } as const;
+
+/** The numbers of entries, or the extents of long lists of them. */
+export type StoredGroups = (number | Extent)[];
 
 /** `holder` holds its name. If a filter leaves that out, the entry gives no diagnostic. */
 export type ReportedEntry = [entry: number, holder?: number];

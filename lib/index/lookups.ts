@@ -10,7 +10,7 @@ import { foldedTag } from "../match/skill_filter.ts";
 import { isVisible } from "../parse/skill.ts";
 import { hasSameSummary } from "../search/term_index.ts";
 import { appendTo } from "../util/values.ts";
-import { type IndexHeader, type ReportedEntry, STANDING, type StoredName } from "./format.ts";
+import { type IndexHeader, type ReportedEntry, STANDING, type StoredGroups, type StoredName } from "./format.ts";
 import { collectGarbage } from "./terms.ts";
 
 const NAMES_A_PAGE = 2000;
@@ -73,7 +73,11 @@ function writeNames(writer: RecordWriter, entries: ScannedEntry[]): StoredList {
   entries.forEach((entry, number) => {
     for (const key of entry.kind === "path" ? [] : lookupKeys(entry)) appendTo(byKey, key, groups[number]);
   });
-  return writer.putMap(byKey.size, () => Array.from(byKey, ([key, groups]) => [key, [...new Set(groups)].flat()]));
+  // Each member of a family would otherwise list all the others.
+  const large = new Map(Array.from(new Set(groups.filter(({ length }) => length > 8)), (it) => [it, writer.put(it)]));
+  const stored = (ofKey: number[][]): StoredGroups =>
+    [...new Set(ofKey)].flatMap((it) => large.has(it) ? [large.get(it)!] : it as StoredGroups);
+  return writer.putMap(byKey.size, () => Array.from(byKey, ([key, ofKey]) => [key, stored(ofKey)]));
 }
 
 /** For each entry, the numbers of all that share a name, a file or a family with it, at any remove. */

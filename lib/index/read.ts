@@ -21,6 +21,7 @@ import {
   scanKey,
   type StoredDependency,
   type StoredEntry,
+  type StoredGroups,
   type StoredName,
   type StoredResolution,
   type StoredScan,
@@ -113,7 +114,8 @@ export class IndexFile {
 
   /** The numbers of the entries that bear on the fate of a name. */
   numbersFor(name: string): number[] {
-    return this.records.lookUp(this.#header!.byName, name.normalize()) ?? [];
+    const groups = this.records.lookUp<StoredGroups>(this.#header!.byName, name.normalize()) ?? [];
+    return groups.flatMap((it) => typeof it === "number" ? it : this.records.json<number[]>(it));
   }
 
   /** The names that hold any of some pieces. Looking for those is many times quicker than parsing every line. */

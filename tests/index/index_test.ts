@@ -126,6 +126,15 @@ test("a caller's own list of skills holds, in a copy and in the catalog itself",
   }
 });
 
+test("a family of nested skills is stored once, however many names it has", (box) => {
+  const nested = Array.from({ length: 600 }, (_, n) => `s${n}`);
+  box.skills("flat", "tea", ...nested);
+  box.skills("nest", "tea", ...nested.map((name) => `tea/${name}`));
+  const [flat, family] = ["../flat", "../nest"].map((pack) => statSync(build(box, { pack }).path).size);
+  assert.ok(family < 1.5 * flat, `${family} against ${flat}`);
+  assert.deepEqual(watched(box).loader.loadNamed(["s7", "tea"]).skills.map(({ parent }) => parent), [null, "tea"]);
+});
+
 test("an index of no skills finds none", (box) => {
   assert.equal(build(box).skills, 0);
   assert.deepEqual(searchSkills(box.loads([], [], { index }), "tea"), []);
