@@ -25,7 +25,8 @@ export function run({ real, seeded, rounds, chart }: Settings): void {
     workloads.push(longBodies);
     rows.push({ skillroot: jobsFor(longBodies).skillroot });
   }
-  const figures = measure(rows, rounds);
+  // Only trees are compared with each other. A short run that follows a huge one would pay to fill the caches again.
+  const figures = [...measure(rows.slice(0, real.length), rounds), ...measure(rows.slice(real.length), rounds)];
   const speedUps = figures.map((row) => ratio(row["pi on Node"], row.skillroot));
   printTable(
     ["skills", ...CONTENDERS, "pi on Node ÷ skillroot", "pi on Node ÷ floor"],
