@@ -33,12 +33,16 @@ export { LiveCatalog, type LiveHooks } from "./catalog/live_catalog.ts";
 export type { Subagent } from "./parse/subagent.ts";
 
 // The prompt
-export type { Section, SectionName } from "./prompt/sections.ts";
+export {
+  type BuiltPrompt,
+  type PromptSummary,
+  type Section,
+  type SectionName,
+  summarizePrompt,
+} from "./prompt/sections.ts";
 export { buildPrompt } from "./prompt/build.ts";
-export { type BuiltPrompt } from "./prompt/sections.ts";
 export type { ContextFile, SkillSummary } from "./options/table.ts";
 export type { PromptOptions } from "./prompt/options.ts";
-export { type PromptSummary, summarizePrompt } from "./prompt/sections.ts";
 
 // What a model or a user asks for
 export { type SearchResult, searchSkills } from "./catalog/search.ts";

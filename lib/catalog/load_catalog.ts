@@ -1,6 +1,5 @@
 /** The ways into a catalog. Here the generic loader meets the agents and the index. */
 
-import { basename, dirname } from "node:path";
 import { PROFILES } from "../agents/profiles.ts";
 import { DISK, type FileSystem } from "../fs/file_system.ts";
 import { IndexFile } from "../index/read.ts";
@@ -11,7 +10,7 @@ import { applyFilters, filterableOf, nameHolders, withFamilies } from "../load/f
 import { load, type LoadRequest } from "../load/load.ts";
 import { type Filterable, SkillFilter } from "../match/skill_filter.ts";
 import { checkOptions } from "../options/check.ts";
-import { isSkillFileName, placeName } from "../parse/dialect.ts";
+import { nameByPath } from "../parse/dialect.ts";
 import { allTagsOf, isVisible, type Skill } from "../parse/skill.ts";
 import type { Diagnostic, Report } from "../util/diagnostic.ts";
 import type { SourceOptions } from "../util/names.ts";
@@ -131,5 +130,5 @@ export class Loader {
 
 /** A request is a name, or the path of a skill's file. */
 export function requestKeys(typed: string): string[] {
-  return [typed, placeName({ path: typed, dir: dirname(typed), ownsFolder: isSkillFileName(basename(typed)) })];
+  return [typed, nameByPath(typed)];
 }

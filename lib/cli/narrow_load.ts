@@ -1,15 +1,13 @@
 /** Loads only what one request needs, and reports only the diagnostics that bear on it. */
 
-import { basename, dirname } from "node:path";
 import type { Catalog } from "../load/catalog.ts";
 import { type Collision, ofKind } from "../load/entry.ts";
 import { itemNamed } from "../load/lookup.ts";
-import { isSkillFileName } from "../parse/dialect.ts";
+import { nameByPath } from "../parse/dialect.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
 import { markedNames } from "../use/marks.ts";
 import type { Code } from "../util/codes.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
-import { withoutMd } from "../util/paths.ts";
 import { addDiagnostics, type Invocation, openLoader } from "./invocation.ts";
 
 /** Faults of the call itself, or of what decides which files load. They bear on any answer. */
@@ -44,7 +42,7 @@ export function openCatalogForFiles(invocation: Invocation): Catalog {
 export function reportAbout(invocation: Invocation, catalog: Catalog, subjects: readonly string[]): Catalog {
   const wanted = new Set(subjects);
   const bears = ({ code, path, name, winner, subject }: Diagnostic & Partial<Collision>): boolean => {
-    const namedAs = isSkillFileName(basename(path)) ? basename(dirname(path)) : withoutMd(basename(path));
+    const namedAs = nameByPath(path);
     return GENERAL_CODES.includes(code) || [path, namedAs, name, winner, subject].some((it) => it && wanted.has(it));
   };
   addDiagnostics(invocation, catalog.diagnostics.filter(bears));

@@ -13,6 +13,7 @@ import { NOT_INDEXED } from "../search/collection.ts";
 import { hasSameSummary } from "../search/term_index.ts";
 import { type Diagnostic, diagnostic, type Report } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
+import { memoized } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
 import {
   type IndexHeader,
@@ -38,8 +39,10 @@ export class IndexFile {
   #holding: string[] = [];
   /** The stored skills that the disk agrees with, by path. */
   readonly #unchanged = new Map<string, { number: number; skill: Skill }>();
-  /** The lists of folders that have been checked, by their offsets, and whether each was unchanged. */
-  readonly #checked = new Map<number, boolean>();
+  /** Each of the header's lists of folders is checked once, however many loads need it. */
+  readonly #areUnchanged = memoized((list: Extent): boolean =>
+    this.records.json<StoredDependency[]>(list).every((it) => isUnchanged(this.config.fs, it))
+  );
 
   /** `report` is told if the file is unusable, whenever that is found. */
   constructor(readonly config: Config, path: string, readonly report: Report) {
@@ -156,13 +159,6 @@ export class IndexFile {
     if (!hasChanged) return entries;
     this.#isStale = true;
     report(this.#stale(`${source.path} has changed since the index was built, so it is read from the disk.`));
-  }
-
-  #areUnchanged(list: Extent): boolean {
-    const answer = this.#checked.get(list[0]) ??
-      this.records.json<StoredDependency[]>(list).every((it) => isUnchanged(this.config.fs, it));
-    this.#checked.set(list[0], answer);
-    return answer;
   }
 
   #attempt<T>(work: () => T): T | undefined {

@@ -169,7 +169,8 @@ function sortDependencies(
   for (const entry of entries.filter((entry) => entry.kind !== "path")) {
     const place = entry.ownsFolder && entry.dir !== source.path ? entry.dir : entry.path;
     owners.set(place, entry);
-    if (!aboveSkills.has(dirname(place))) { for (const folder of ancestors(dirname(place))) aboveSkills.add(folder); }
+    if (aboveSkills.has(dirname(place))) continue;
+    for (const folder of ancestors(dirname(place))) aboveSkills.add(folder);
   }
   const ofEntries = new Map<ScannedEntry, StoredDependency[]>();
   const [ofFolders, ofOtherFolders]: StoredDependency[][] = [[], []];

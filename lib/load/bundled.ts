@@ -9,7 +9,7 @@
 import { basename, dirname, isAbsolute, join, relative } from "node:path";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import type { IgnoreTree } from "../match/ignore.ts";
-import { type FoundFile, isSkillFileName } from "../parse/dialect.ts";
+import { type FoundFile, isSkillPath } from "../parse/dialect.ts";
 import { Failure, type Report, valueOf } from "../util/diagnostic.ts";
 import { ancestors, child, hasDotName, isSamePath, isWithin, withSlashes } from "../util/paths.ts";
 import type { Layout } from "./layout.ts";
@@ -43,7 +43,7 @@ export class SkillFolder {
     const isAllowed = (file: string): boolean =>
       !source.reader.refusal({ path: skill.dir, realPath: dirname(file) }, "any");
     this.#trees = [...new Set(isAllowed(own) ? files : [])]
-      .filter((file) => isSkillFileName(basename(file)) && isAllowed(file))
+      .filter((file) => isSkillPath(file) && isAllowed(file))
       .map((file) => {
         const realSource = source.path === skill.path ? dirname(file) : fs.canonical(source.path);
         const outer = layout.ignoresAt(dirname(file), isWithin(realSource, file) ? realSource : undefined);

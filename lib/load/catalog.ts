@@ -2,7 +2,7 @@
 
 import { basename, dirname, resolve } from "node:path";
 import type { SkillFilter } from "../match/skill_filter.ts";
-import { isSkillFileName, placeName, splitText } from "../parse/dialect.ts";
+import { isSkillFileName, isSkillPath, placeName, splitText } from "../parse/dialect.ts";
 import type { Skill } from "../parse/skill.ts";
 import type { Subagent } from "../parse/subagent.ts";
 import type { Template } from "../parse/template.ts";
@@ -201,7 +201,7 @@ export class Store {
       rules: SKILLS,
       reader: trust.open,
     };
-    const file = { path, realPath: path, dir: dirname(path), size: 0, ownsFolder: isSkillFileName(basename(path)) };
+    const file = { path, realPath: path, dir: dirname(path), size: 0, ownsFolder: isSkillPath(path) };
     return { ...file, kind: "skill", name: placeName(file), fate: "active", source };
   }
 }

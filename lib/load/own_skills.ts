@@ -5,11 +5,11 @@
  * so the user's ignore files and off switches decide, and nothing else outside is ever listed.
  */
 
-import { basename, dirname, relative } from "node:path";
+import { dirname, relative } from "node:path";
 import type { FileSystem } from "../fs/file_system.ts";
 import { Reader } from "../fs/reader.ts";
 import { IgnoreTree } from "../match/ignore.ts";
-import { isSkillFileName } from "../parse/dialect.ts";
+import { isSkillPath } from "../parse/dialect.ts";
 import { DISCARD } from "../util/diagnostic.ts";
 import { agentsOf } from "../util/names.ts";
 import { ancestors, hasDotName, isWithin } from "../util/paths.ts";
@@ -62,7 +62,7 @@ function indexByPlace(fs: FileSystem, entries: SkillEntry[]): Map<string, { entr
   const places = entries.flatMap((entry) => {
     const root = realOf(entry.source.path);
     const inSource = root + entry.path.slice(entry.source.path.length);
-    const reals = entry.ownsFolder && isSkillFileName(basename(entry.realPath)) ? [dirname(entry.realPath)] : [];
+    const reals = entry.ownsFolder && isSkillPath(entry.realPath) ? [dirname(entry.realPath)] : [];
     return [
       ...ancestors(inSource).filter((place) => isWithin(root, place)).map((place) => [place, inSource]),
       ...[...reals, entry.realPath].map((place) => [place, entry.realPath]),

@@ -4,11 +4,11 @@
  */
 
 import { Buffer } from "node:buffer";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import { type FileTypes, Reader } from "../fs/reader.ts";
 import { isGlob } from "../match/glob.ts";
-import { Candidate, type FoundFile, isSkillFileName, placeName } from "../parse/dialect.ts";
+import { Candidate, type FoundFile, nameByPath, placeName } from "../parse/dialect.ts";
 import { blockIn, blockOf, type FrontmatterBlock } from "../parse/frontmatter.ts";
 import { parseSkill } from "../parse/skill.ts";
 import { parseSubagent } from "../parse/subagent.ts";
@@ -112,7 +112,7 @@ export function toEntry(file: FoundFile, block: FrontmatterBlock | Failure, sour
 }
 
 function pathEntry({ path, realPath = path, reason, problem, sameAs }: SkippedPath): ScannedEntry {
-  const name = placeName({ path, dir: dirname(path), ownsFolder: isSkillFileName(basename(path)) });
+  const name = nameByPath(path);
   const fate = problem && problem.code !== "outside-project" && problem.code !== "untrusted" ? "invalid" : "skipped";
   return { kind: "path", path, realPath, name, fate, reason, problem, sameAs };
 }

@@ -8,11 +8,11 @@
  */
 
 import type { Dirent } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname } from "node:path";
 import { type FileSystem, notRegular, type ResolvedPath, vanished } from "../fs/file_system.ts";
 import { mayBeLinkAsText, type Reader } from "../fs/reader.ts";
 import { IGNORE_FILES, ignoredBecause, type IgnoreStack, withIgnoreFiles } from "../match/ignore.ts";
-import { type FoundFile, isSkillFileName, SKILL_FILE } from "../parse/dialect.ts";
+import { type FoundFile, isSkillFileName, isSkillPath, SKILL_FILE } from "../parse/dialect.ts";
 import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS, MAX_WALK_DEPTH, MAX_WALKS_OF_A_FOLDER } from "../util/limits.ts";
 import { child, isMarkdown } from "../util/paths.ts";
@@ -66,7 +66,7 @@ export function walk(root: string, rules: WalkRules, reader: Reader, state: Walk
   const realPath = stats.isDirectory() || stats.isFile() ? reader.fs.realPath(root) : notRegular(root);
   if (realPath instanceof Failure) return [skippedFor(realPath)];
   if (stats.isDirectory()) return new Walk(root, rules, reader, state).run(realPath);
-  const ownsFolder = rules.skillFiles !== "plain" && isSkillFileName(basename(root));
+  const ownsFolder = rules.skillFiles !== "plain" && isSkillPath(root);
   return [{ path: root, realPath, dir: dirname(root), size: stats.size, ownsFolder }];
 }
 

@@ -1,5 +1,7 @@
 /** Picks the few patterns that may match a path from among many, without trying each. */
 
+import { appendTo } from "../util/values.ts";
+
 const KEY_LENGTH = 3;
 
 /** Pieces of text that every match of a glob or an ignore line holds. None spans a slash. */
@@ -23,7 +25,7 @@ export class Prefilter<T extends { literals?: string[] }> {
       const keys = literals.flatMap((text) => piecesOf(text, Math.min(KEY_LENGTH, text.length)));
       const key = keys.reduce((a, b) => (sharers(b) - sharers(a) || a.length - b.length) < 0 ? b : a, keys[0] ?? "");
       this.#keyLengths.add(key.length);
-      if (!this.#byKey.get(key)?.push(index)) this.#byKey.set(key, [index]);
+      appendTo(this.#byKey, key, index);
     });
   }
 

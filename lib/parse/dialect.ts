@@ -1,6 +1,6 @@
 /** What the parsers of skills, templates and subagents share, and the ways in which one agent's reading may differ. */
 
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import type { Reader } from "../fs/reader.ts";
 import type { Code } from "../util/codes.ts";
@@ -154,6 +154,11 @@ export function isSkillPath(path: string): boolean {
 /** The name that a file has by its place: its folder's, or a loose file's stem. */
 export function placeName(file: Pick<FoundFile, "path" | "dir" | "ownsFolder">): string {
   return file.ownsFolder ? basename(file.dir) : withoutMd(basename(file.path));
+}
+
+/** The same, for a path that no walk has placed. */
+export function nameByPath(path: string): string {
+  return placeName({ path, dir: dirname(path), ownsFolder: isSkillPath(path) });
 }
 
 /** A file's frontmatter. It is empty if the file may do without, or the dialect forgives what is wrong with it. */

@@ -74,7 +74,8 @@ export class PostingsWriter {
   endDocument(document: number): void {
     const rows = new Uint32Array(this.#rows.buffer);
     const touched = new Uint32Array(this.#touched.buffer, 0, this.#touchedCount);
-    const listOf = (row: number): number => rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] > 0 ? 1 : 0;
+    const listOf = (row: number): PostingList =>
+      rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] > 0 ? IN_SUMMARY : BODY_ONLY;
     for (let index = 0; index < touched.length; index++) {
       const place = placeOf(touched[index], listOf(touched[index]));
       if (rows[place + END] + LONGEST_POSTING > rows[place + LIMIT]) this.#move(place);

@@ -1,11 +1,11 @@
 /** Loads a skill or one of its files, at the moment when a model or a person asks for it. */
 
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { DISK } from "../fs/file_system.ts";
 import type { Catalog } from "../load/catalog.ts";
 import { checkOptions, checkParameter } from "../options/check.ts";
 import { TEXT } from "../options/values.ts";
-import { isSkillFileName } from "../parse/dialect.ts";
+import { isSkillPath } from "../parse/dialect.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
 import { type Diagnostic, diagnostic, orThrow, SkillrootError, usageError } from "../util/diagnostic.ts";
 import { hiddenBytesRefusal, hiddenTextFinding, withoutHiddenText } from "../util/hidden_text.ts";
@@ -167,7 +167,7 @@ function bundledBytes(request: SkillRequest, skill: Skill, file: string, limit?:
 /** The name of the innermost skill whose folder holds a path as the model sees it, of those whose files it may read. */
 function skillHolding({ catalog, paths }: SkillRequest, path: string, invoked: string[]): string {
   const [holder] = catalog.skills
-    .filter((skill) => (isVisible(skill) || invoked.includes(skill.name)) && isSkillFileName(basename(skill.path)))
+    .filter((skill) => (isVisible(skill) || invoked.includes(skill.name)) && isSkillPath(skill.path))
     .filter(({ dir }) => isWithin(paths.apply(dir), path)).sort((a, b) => b.dir.length - a.dir.length);
   if (holder) return holder.name;
   throw usageError(catalog.host.cwd, `${quote(path)} is in no skill's folder.`, "Give the skill's name as well.");

@@ -2,7 +2,7 @@
 
 import { basename, join } from "node:path";
 import type { GlobStyle, Switches } from "../../load/profile.ts";
-import { type Candidate, type Dialect, isSkillFileName, SKILL_FILE } from "../../parse/dialect.ts";
+import { type Candidate, type Dialect, isSkillPath, SKILL_FILE } from "../../parse/dialect.ts";
 import { withSlashes } from "../../util/paths.ts";
 import { type FileInSource, filesSpec, type KindSpec, pathName, skillsSpec } from "../sources.ts";
 
@@ -36,7 +36,7 @@ export function claudeCommands(dialect: Dialect, switches?: Switches): KindSpec 
 
 /** What is typed after the slash. A folder with a `SKILL.md` is one command, named by the folder. */
 export function commandName({ source, file }: FileInSource): string {
-  if (!isSkillFileName(basename(file.path))) return pathName({ source, file }, ":");
+  if (!isSkillPath(file.path)) return pathName({ source, file }, ":");
   return withSlashes(file.dir.slice(source.path.length + 1)).replaceAll("/", ":") || basename(file.dir);
 }
 
@@ -45,6 +45,6 @@ function lacksFolder({ file, source }: Candidate): string | undefined {
 }
 
 function besideSkillFile({ file, source: { reader } }: Candidate): string | undefined {
-  if (isSkillFileName(basename(file.path)) || !reader.fs.exists(join(file.dir, SKILL_FILE))) return undefined;
+  if (isSkillPath(file.path) || !reader.fs.exists(join(file.dir, SKILL_FILE))) return undefined;
   return `Its folder has a ${SKILL_FILE}, which is that folder's only command. Move it out.`;
 }
