@@ -16,8 +16,8 @@ function importsOf(file: string) {
   );
 }
 
-Deno.test("imports follow the order of the folders in docs/architecture.md, and form no cycle", () => {
-  const page = readFileSync(join(ROOT, "docs/architecture.md"), "utf8");
+Deno.test("imports follow the order of the folders in docs/dev/architecture.md, and form no cycle", () => {
+  const page = readFileSync(join(ROOT, "docs/dev/architecture.md"), "utf8");
   const layers = ["mod.ts", ...Array.from(page.matchAll(/^\| `([a-z]+)` /gm), ([, folder]) => folder)];
   const layerOf = (file: string) => layers.indexOf(file.split("/")[0]);
   const done = new Set<string>();

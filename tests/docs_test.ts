@@ -45,6 +45,6 @@ Deno.test("the README's demo prints the example's prompt", () => {
 });
 
 Deno.test("every page that a message, a schema or a comment names exists", () => {
-  const named = run(["git", "grep", "-ohE", "docs/[a-z]+\\.md", "--", "lib", "schemas", "Dockerfile", ".pre-commit*"]);
+  const named = run(["git", "grep", "-ohE", "docs/[a-z/]+\\.md", "--", "lib", "schemas", "Dockerfile", ".pre-commit*"]);
   assert.deepEqual(named.trim().split("\n").filter((page) => !DOCS.includes(page)), []);
 });

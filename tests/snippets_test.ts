@@ -131,7 +131,7 @@ const RUNNERS: Record<string, (box: Sandbox, code: string) => unknown> = {
 };
 
 // That page is for contributors, and its blocks are diagrams.
-for (const page of PAGES.filter((page) => page !== "docs/architecture.md" && read(page).includes("```"))) {
+for (const page of PAGES.filter((page) => page !== "docs/dev/architecture.md" && read(page).includes("```"))) {
   terminalTest(`the snippets of ${page} run`, (box) => {
     setUp(box);
     const blocks = /^( *)```(\w*)(?: title="(.+?)")?\n(.*?)^\1```$/gms;
