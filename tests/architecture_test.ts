@@ -39,7 +39,7 @@ Deno.test("only fs/ touches the file system, and only a reader opens a file that
   const importsFs = /^import (?!type )[^;]*"(?:node:)?fs(?:\/promises)?"|(?:import|getBuiltinModule)\("(?:node:)?fs/m;
   assert.deepEqual(matching(importsFs).filter((file) => !file.startsWith("fs/")), ["cli/terminal.ts"]);
   assert.deepEqual(matching(/\b(?:readSync|readFileSync|readFile|createReadStream)\(/), [
-    "fs/file_system.ts",
+    "fs/disk.ts",
     "fs/records.ts",
   ]);
   assert.deepEqual(matching(/\b(?:fs|DISK)\.read\(/).sort(), ["catalog/output.ts", "fs/reader.ts"]);

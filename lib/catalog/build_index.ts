@@ -1,9 +1,11 @@
 import { RECORDS_MARK } from "../fs/records.ts";
-import { type IndexSummary, writeIndex } from "../index/write.ts";
-import type { CatalogOptions } from "../load/config.ts";
-import { checkParameter } from "../options/check.ts";
+import { writeIndex } from "../index/write.ts";
+import type { Catalog } from "../load/catalog.ts";
+import { type CatalogOptions, withOptions } from "../load/config.ts";
+import { checkOptions, checkParameter } from "../options/check.ts";
+import { CATALOG_KEYS } from "../options/table.ts";
 import { callback, TEXT } from "../options/values.ts";
-import type { Diagnostic } from "../util/diagnostic.ts";
+import { type Diagnostic, type SkillrootError, usageError } from "../util/diagnostic.ts";
 import { configOf } from "./load_catalog.ts";
 import { type OutputKind, writeOutput } from "./output.ts";
 
@@ -27,7 +29,8 @@ const INDEX: OutputKind = {
 
 /**
  * Writes the skills that `options` select to one file, for the option `index` of `loadCatalog`. It replaces only an
- * index, and whenever it is stopped the old file or the new one is there.
+ * index, and whenever it is stopped the old file or the new one is there. It takes no filter, and throws if something
+ * cannot be read.
  *
  * `onProgress` is called as each skill is read.
  */
@@ -38,12 +41,17 @@ export function buildIndex(
 ): BuiltIndex {
   checkParameter("file", file, TEXT);
   if (onProgress !== undefined) checkParameter("onProgress", onProgress, callback());
-  const given = configOf(options);
-  const without = ["templates", "subagents", "system", "append", "context"] as const;
-  const config = { ...given, options: { ...given.options, without } };
-  let summary!: IndexSummary;
+  const given = configOf({ ...checkOptions(options, CATALOG_KEYS), index: undefined });
+  if (given.filters.length > 0) throw filterRefusal(given.host.cwd);
+  const config = withOptions(given, { without: ["subagents", "system", "append", "context"] });
+  let catalog!: Catalog;
   const path = writeOutput(config, file, INDEX, (draft) => {
-    summary = writeIndex(draft, config, onProgress);
+    catalog = writeIndex(draft, config, onProgress);
   });
-  return { path, ...summary };
+  return { path, skills: catalog.skills.length, diagnostics: catalog.diagnostics };
+}
+
+/** A restriction that rested on an index would be gone whenever the index was damaged. */
+export function filterRefusal(cwd: string): SkillrootError {
+  return usageError(cwd, "An index holds no filter.", "Give --include and --exclude to the commands that read it.");
 }

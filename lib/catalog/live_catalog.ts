@@ -4,10 +4,11 @@ import { basename } from "node:path";
 import { type Dependencies, hasChanged, withDependencies } from "../fs/dependencies.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
+import { load } from "../load/load.ts";
 import { checkOptions } from "../options/check.ts";
 import { CATALOG_KEYS } from "../options/table.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
-import { configOf, Loader } from "./load_catalog.ts";
+import { configOf } from "./load_catalog.ts";
 
 /** How long `recent` goes without a full check. It leaves a load time to finish within the second. */
 const MAX_AGE_MS = 750;
@@ -95,7 +96,7 @@ class Snapshot {
   constructor(options: CatalogOptions, earlierRetries: number = 0) {
     const { result, dependencies } = withDependencies((fs) => {
       try {
-        return { catalog: new Loader(configOf(options, fs)).load() };
+        return { catalog: load(configOf(options, fs)) };
       } catch (error) {
         return { error };
       }

@@ -85,7 +85,7 @@ export function writeLock(catalog: Catalog, file: string): MadeLock & { path: st
 /** An error for each changed, added or missing file; none for a catalog with no lock. */
 export function driftFindings(catalog: Catalog): Diagnostic[] {
   const store = storeOf(catalog);
-  const { lock } = store.config;
+  const lock = store.config.lock?.read();
   if (!lock) return [];
   const entries = [...store.entries, ...lock.version === 1 ? [] : nestedEntries(store, DISCARD, store.verifier)];
   const findings = [...entries.flatMap(({ drift }) => drift ?? []), ...missingFromLock(entries, store)];
@@ -179,7 +179,7 @@ export function nestedEntries(store: Store, report: Report, guard?: LockGuard, o
 
 /** The lock is itself the place of what is missing, unless a file of that name failed to load. */
 export function missingFromLock(entries: readonly Entry[], { layout, config, filters }: Store): Diagnostic[] {
-  const lock = config.lock!;
+  const [lock, lockPath] = [config.lock!.read(), config.lock!.path];
   const kinds = (["skill", "template", "subagent"] as const).filter((kind) => wants(config, `${kind}s`));
   const items = kinds.flatMap((kind) => {
     const byName = (isWanted: (entry: ItemEntry) => boolean): Record<string, ItemEntry> =>
@@ -187,16 +187,16 @@ export function missingFromLock(entries: readonly Entry[], { layout, config, fil
     const present = byName((entry) => holdsName(entry) || entry.isFiltered === true);
     const failed = byName(({ fate }) => fate === "invalid");
     const isChosen = (name: string): boolean => kind !== "skill" || !filters.some((it) => it.refusal({ name }));
-    const locked = Object.keys(lock.whole()[`${kind}s`] ?? {});
+    const locked = Object.keys(lock[`${kind}s`] ?? {});
     return locked.filter((name) => !lookUp(present, name) && isChosen(name)).map((name) => {
       const path = lookUp(failed, name)?.path;
-      return driftFinding(`The ${kind} ${quote(name)}`, path ? "changed" : "missing", path ?? lock.path, name);
+      return driftFinding(`The ${kind} ${quote(name)}`, path ? "changed" : "missing", path ?? lockPath, name);
     });
   });
   // A file that is there but not read, as an import of a changed file is not, tells the model nothing.
   const isGone = (key: string): boolean => !config.fs.exists(resolveTyped(config.host, key, layout.places.projectRoot));
   const isAsked = (key: string): boolean => keepsScope(config.options, key.startsWith("~/") ? "user" : "project");
   const instructions = Object.keys(lock.instructions ?? {}).filter((key) => isAsked(key) && isGone(key))
-    .map((key) => driftFinding(`The instruction file ${quote(key)}`, "missing", lock.path, key));
+    .map((key) => driftFinding(`The instruction file ${quote(key)}`, "missing", lockPath, key));
   return [...items, ...instructions];
 }

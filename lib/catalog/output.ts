@@ -2,12 +2,11 @@
 
 import type { Buffer } from "node:buffer";
 import { basename, dirname } from "node:path";
-import { statsAt } from "../fs/dependencies.ts";
 import { DISK, type ResolvedPath } from "../fs/file_system.ts";
 import { clearDrafts, replaceFile } from "../fs/write.ts";
 import { type Config, reconfigured } from "../load/config.ts";
 import { Layout } from "../load/layout.ts";
-import { causeOf, diagnostic, DISCARD, Failure, SkillrootError } from "../util/diagnostic.ts";
+import { causeOf, diagnostic, DISCARD, Failure, SkillrootError, valueOf } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { child, isWithin } from "../util/paths.ts";
 import { errorCode, reasonFor } from "../util/system_error.ts";
@@ -34,11 +33,12 @@ export function writeOutput(
   const refusal = refusalOf(config, { path, realPath }, kind);
   if (refusal) throw cannotWrite(...refusal);
 
-  const before = statsAt(realPath)?.ino;
+  const inode = (): number | undefined => valueOf(DISK.stat(realPath))?.ino;
+  const before = inode();
   try {
     try {
       // A writer that finishes clears all drafts. If that took this one's, the later file stands, as if it came after.
-      if (replaceFile(realPath, (draft) => fill(draft, realPath)) || statsAt(realPath)?.ino !== before) return path;
+      if (replaceFile(realPath, (draft) => fill(draft, realPath)) || inode() !== before) return path;
     } finally {
       clearDrafts(realPath);
     }

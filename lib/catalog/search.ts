@@ -1,25 +1,27 @@
 /** Searches a catalog's skills. The ranking itself knows nothing of catalogs or of the disk. */
 
 import { resolve } from "node:path";
-import { statsAt } from "../fs/dependencies.ts";
-import { chooseEntries } from "../index/choose.ts";
-import type { IndexHeader } from "../index/format.ts";
+import type { Reader } from "../fs/reader.ts";
+import { indexFileOf, staleIndex, unusableIndex } from "../index/format.ts";
+import type { SkillList } from "../index/list.ts";
 import { readTerms } from "../index/terms.ts";
+import { IndexedWords } from "../index/words.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
-import { type Entry, type ItemEntry, ofKind, type SkillEntry } from "../load/entry.ts";
-import { onlyNamed } from "../load/load.ts";
-import { offeredCommands } from "../load/lookup.ts";
+import type { Config } from "../load/config.ts";
+import { type Entry, ofKind } from "../load/entry.ts";
+import { load } from "../load/load.ts";
+import { offeredSkills } from "../load/lookup.ts";
 import { checkParameter } from "../options/check.ts";
 import { COUNT, TEXT } from "../options/values.ts";
-import { isVisible, type Skill } from "../parse/skill.ts";
-import { readSearchedBody } from "../search/body.ts";
+import { searchedBodyOf } from "../search/body.ts";
 import { type Candidates, NOT_INDEXED } from "../search/collection.ts";
 import { rankDocuments } from "../search/rank.ts";
-import { type BodySource, type Searchable, TermCache } from "../search/term_cache.ts";
-import { type Diagnostic, diagnostic, withSeverity } from "../util/diagnostic.ts";
+import { type BodySource, type CountedSkills, type Searchable, TermCache } from "../search/term_cache.ts";
+import { type Diagnostic, diagnostic, valueOf, withSeverity } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
 import { MAX_FAULTS_IN_A_SEARCH } from "../util/limits.ts";
-import type { Loader } from "./load_catalog.ts";
+import { grouped, plural } from "../util/text.ts";
+import { listOrLoad } from "./load_named.ts";
 
 /** A skill that matches a request. */
 export interface SearchResult {
@@ -35,13 +37,19 @@ export interface SearchResult {
   copies?: string[];
 }
 
+/** The results of a search, with a catalog that can serve them. */
+export interface LoadedResults {
+  catalog: Catalog;
+  results: SearchResult[];
+}
+
 const DEFAULT_LIMIT = 10;
 const MOST_COPIES_NAMED = 3;
 
 /**
  * The visible skills that best answer a request, best first.
  *
- * A catalog's first search reads every body, unless it came from an index file. Its second builds an index in memory,
+ * A catalog's first search reads every body, unless it has an index file. Its second builds an index in memory,
  * which serves all later ones, and those of every copy made with `{ ...catalog, skills }`.
  *
  * ```ts
@@ -56,7 +64,7 @@ export function searchSkills(catalog: Catalog, query: string, limit: number = DE
   checkParameter("query", query, TEXT);
   checkParameter("limit", limit, COUNT);
   storeOf(catalog);
-  return rankSkills(offeredIn(catalog), query, limit, catalog);
+  return rankSkills(offeredSkills(catalog), query, limit, catalog);
 }
 
 /** Ranks any skills, with or without files. The catalog only supplies its index and its readers. */
@@ -68,107 +76,99 @@ export function rankSkills(
 ): SearchResult[] {
   const store = storeOf(catalog);
   const bodies = bodiesIn(store);
-  const rank = (indexed: Pick<Candidates, "index" | "numbers">): SearchResult[] =>
-    resultsOf(query, limit, { ...indexed, documentAt: (at) => skills[at], bodyAt: (at) => bodies.bodyOf(skills[at]) });
-  const { search } = store;
+  const rank = (counted: CountedSkills): SearchResult[] =>
+    resultsOf(query, limit, { ...counted, documentAt: (at) => skills[at], bodyAt: (at) => bodies.bodyOf(skills[at]) });
+  const { search, config } = store;
+  if (config.options.index !== undefined && search.stored !== null) {
+    try {
+      search.stored ??= new IndexedWords(indexFileOf(config));
+      return search.stored.search(skills, bodies, (counted) => {
+        reportUnindexed(catalog, skills.filter((_, at) => counted.numbers[at] === NOT_INDEXED));
+        return rank(counted);
+      });
+    } catch (error) {
+      reportOnce(catalog, unusableIndex(config, error));
+      search.stored = null;
+    }
+  }
   const capacity = Math.max(skills.length, store.entries.length);
-  return search.stored?.((index, numberOf) => rank({ index, numbers: Int32Array.from(skills, numberOf) })) ??
-    rank((search.cache ??= new TermCache()).update(skills, bodies, capacity));
+  return rank((search.cache ??= new TermCache()).update(skills, bodies, capacity));
 }
 
-/** Loads and searches. With an index that the disk agrees with, it reads and checks only the skills that it gives. */
-export function loadAndSearch(
-  loader: Loader,
-  query: string,
-  limit: number = DEFAULT_LIMIT,
-): { catalog: Catalog; results: SearchResult[] } {
-  const found = loader.index?.read((header) => searchIndex(loader, header, query, limit));
-  if (found) return found;
-  const catalog = loader.load();
-  return withFewFaults(catalog, searchSkills(catalog, query, limit));
-}
-
-/** If the skills have too many faults to list, only those of the results stay. */
-function withFewFaults(catalog: Catalog, results: SearchResult[]): ReturnType<typeof loadAndSearch> {
-  const { diagnostics, store: { entries } } = catalog;
-  const ofSkills = ({ source }: Entry): boolean => "kind" in source && source.kind === "skills";
-  const paths = new Set(
-    diagnostics.length > MAX_FAULTS_IN_A_SEARCH ? entries.filter(ofSkills).map(({ path }) => path) : [],
-  );
-  const faults = diagnostics.filter(({ path }) => paths.has(path));
-  if (faults.length <= MAX_FAULTS_IN_A_SEARCH) return { catalog, results };
-  const kept = new Set(onlyNamed({ entries: [...entries], diagnostics: faults }, namesIn(results)).diagnostics);
-  const severity = faults.every(({ severity }) => severity === "info") ? "info" : "warning";
-  catalog.diagnostics = diagnostics.filter((it) => !paths.has(it.path) || kept.has(it));
-  catalog.diagnostics.push(withSeverity(severity, tooManyFaults(catalog)));
-  return { catalog, results };
-}
-
-/** `undefined` if the index cannot answer alone. */
-function searchIndex(
-  loader: Loader,
-  { terms, drifted }: IndexHeader,
-  query: string,
-  limit: number,
-): ReturnType<typeof loadAndSearch> | undefined {
-  const [index, { lock }] = [loader.index!, loader.config];
-  const outline = loader.load({ names: [] });
-  const { layout, filters, entries } = outline.store;
-  const resolution = index.resolutionFor(layout);
-  // An agent's command and a skill of one name settle each other's fate.
-  const isRival = ({ name, source }: ItemEntry): boolean => !!source.dialect && index.numbersFor(name).length > 0;
-  if (!resolution || ofKind(entries, "template").some(isRival)) return undefined;
-  const { numbers: chosen, samples, faulty } = chooseEntries(index, resolution, filters);
-  // Skills that the lock refuses must not sway the ranking.
-  if (lock && (index.hasSameLock ? drifted.length > 0 : chosen.length > lock.skillCount())) return undefined;
-
-  const commands = offeredCommands(outline);
-  const numbers = commands.length === 0 ? chosen : new Int32Array(chosen.length + commands.length).fill(NOT_INDEXED);
-  numbers.set(chosen);
-  const known = new Map<number, Skill>(commands.map((command, at) => [chosen.length + at, command]));
-  const documentAt = (at: number): Skill =>
-    known.get(at) ?? known.set(at, (index.entryAt(numbers[at]).entry as SkillEntry).value!).get(at)!;
-  const bodies = bodiesIn(outline.store);
-  const bodyAt = (at: number): Uint8Array => bodies.bodyOf(documentAt(at));
-  const results = resultsOf(query, limit, { index: readTerms(index.records, terms), numbers, documentAt, bodyAt });
-
-  const names = namesIn(results);
-  const catalog = loader.load({
-    names,
-    reportsAll: faulty !== undefined,
-    samples,
-    cache: index.cacheFor(names, faulty),
+/** Loads and searches. An index that was built under the call's lock saves the load. */
+export function loadAndSearch(config: Config, query: string, limit: number = DEFAULT_LIMIT): LoadedResults {
+  return listOrLoad(config, (list) => searchList(list, query, limit), (config) => {
+    const catalog = load(config);
+    const results = searchSkills(catalog, query, limit);
+    return { catalog: withFewFaults(catalog, results), results };
   });
-  const served = new Map(offeredIn(catalog).map((skill) => [skill.name, skill]));
-  const isAsRanked = ({ name, path, description }: SearchResult): boolean =>
-    served.get(name)!.path === path && withoutHiddenText(served.get(name)!.description) === description;
-  if (!index.isFresh || !names.every((name) => served.has(name)) || !results.every(isAsRanked)) return undefined;
-  if (faulty) return withFewFaults(catalog, results);
-  catalog.diagnostics.push(tooManyFaults(catalog));
-  return { catalog, results };
 }
 
-function offeredIn(catalog: Catalog): Skill[] {
-  return [...catalog.skills.filter(isVisible), ...offeredCommands(catalog)];
+function searchList(list: SkillList, query: string, limit: number): LoadedResults | undefined {
+  const numbers = list.searchable();
+  const given: number[] = [];
+  const documentAt = (at: number): Searchable => list.entryAt(numbers[at]).value!;
+  const index = readTerms(list.file, list.header.terms);
+  const results = resultsOf(query, limit, { index, numbers, documentAt, bodyAt: () => new Uint8Array() }, given);
+  const catalog = list.catalogOf(given.map((at) => numbers[at]));
+  if (!catalog) return undefined;
+  // Only what was read from the locked bytes is given, whatever the index says of them.
+  const checked = new Map(
+    offeredSkills(catalog).map(({ name, description }) => [name, withoutHiddenText(description)]),
+  );
+  const isChecked = ({ name, description, copies = [] }: SearchResult): boolean =>
+    checked.get(name) === description && copies.every((copy) => checked.has(copy));
+  return results.every(isChecked) ? { catalog, results } : undefined;
 }
 
-function namesIn(results: SearchResult[]): string[] {
-  return results.flatMap(({ name, copies = [] }) => [name, ...copies]);
+/** A registry has thousands of faults, which would bury the results. Past a limit, only those of the results stay. */
+export function withFewFaults(catalog: Catalog, results: SearchResult[]): Catalog {
+  const { diagnostics, host, store: { entries } } = catalog;
+  if (diagnostics.length <= MAX_FAULTS_IN_A_SEARCH) return catalog;
+  const pathsOf = (some: readonly Entry[]): Set<string> => new Set(some.map(({ path }) => path));
+  const ofSkills = pathsOf(entries.filter(({ source }) => "kind" in source && source.kind === "skills"));
+  const faults = diagnostics.filter(({ path }) => ofSkills.has(path));
+  if (faults.length <= MAX_FAULTS_IN_A_SEARCH) return catalog;
+
+  const names = new Set(results.flatMap(({ name, copies = [] }) => [name, ...copies]));
+  const ofResults = pathsOf(ofKind(entries, "skill").filter(({ name }) => names.has(name)));
+  const kept = diagnostics.filter(({ path }) => !ofSkills.has(path) || ofResults.has(path));
+  const cause = `The skills have over ${
+    grouped(MAX_FAULTS_IN_A_SEARCH)
+  } faults, so only those of the results are reported.`;
+  const summary = diagnostic("too-large", host.cwd, cause, 'Run "skillroot list" to see them all.');
+  const severity = faults.every(({ severity }) => severity === "info") ? "info" : "warning";
+  return { ...catalog, diagnostics: [...kept, withSeverity(severity, summary)] };
 }
 
-/** A registry has thousands of faults, which would bury the results and take far longer than the search. */
-function tooManyFaults({ host }: Catalog): Diagnostic {
-  const cause = `The skills have over ${MAX_FAULTS_IN_A_SEARCH} faults, so only those of the results are reported.`;
-  return diagnostic("too-large", host.cwd, cause, 'Run "skillroot list" to see them all.');
+/** Only a skill that an index would have held counts: not a caller's own, nor one that waited for a file. */
+function reportUnindexed(catalog: Catalog, unindexed: Searchable[]): void {
+  const { store } = catalog;
+  const { length } = unindexed.filter(({ path, description }) => {
+    const entry = store.entryAt(path);
+    return entry?.value?.description === description && !entry.globs && !entry.source.below;
+  });
+  if (length === 0) return;
+  const cause = `The index lacks ${plural(length, "new or changed skill")}, so each search takes longer.`;
+  reportOnce(catalog, staleIndex(store.config, cause));
 }
 
+function reportOnce({ diagnostics, store }: Catalog, finding: Diagnostic): void {
+  if (diagnostics.some(({ code, message }) => code === finding.code && message === finding.message)) return;
+  diagnostics.push(finding);
+  store.config.options.onDiagnostic?.(finding);
+}
+
+/** `given` gets the position of each candidate that the results name. */
 function resultsOf(
   query: string,
   limit: number,
   candidates: Omit<Candidates, "documentAt"> & { documentAt(at: number): Searchable },
+  given: number[] = [],
 ): SearchResult[] {
   return rankDocuments(query, limit, candidates).map(({ position, score, copies }) => {
     const { name, description, path } = candidates.documentAt(position);
+    given.push(position, ...copies.slice(0, MOST_COPIES_NAMED));
     const named = copies.slice(0, MOST_COPIES_NAMED).map((at) => candidates.documentAt(at).name);
     return { name, description: withoutHiddenText(description), path, score, ...named.length > 0 && { copies: named } };
   });
@@ -176,12 +176,9 @@ function resultsOf(
 
 /** A caller may list skills of its own, by any kind of address. Their text only sways the order, and is never given. */
 function bodiesIn(store: Store): BodySource {
+  const readerOf = (path: string): Reader => store.entryAt(path)?.source.reader ?? store.layout.trust.open;
   return {
-    bodyOf: ({ path }) =>
-      readSearchedBody(store.entryAt(path)?.source.reader ?? store.layout.trust.open, resolve(path)),
-    fingerprintOf({ path }) {
-      const stats = statsAt(path);
-      return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "";
-    },
+    bodyOf: ({ path }) => valueOf(searchedBodyOf(readerOf(path), resolve(path))) ?? new Uint8Array(),
+    fingerprintOf: ({ path }) => readerOf(path).fs.fingerprint(resolve(path)),
   };
 }

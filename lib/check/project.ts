@@ -1,7 +1,6 @@
 /** What rules know beyond one file: the project's other files, and how each of the agents in use reads it. */
 
 import { basename, dirname, join, relative } from "node:path";
-import { Loader } from "../catalog/load_catalog.ts";
 import { type AgentPrompt, type AgentView, Survey } from "../explain/survey.ts";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import { type Config, reconfigured } from "../load/config.ts";
@@ -79,7 +78,7 @@ export class Project extends Survey {
   constructor(config: Config, cwd: string, readonly loaded: Entry[] = []) {
     const { as, approve } = config.options;
     const own = reconfigured(config, { as, approve, scope: ["project"] }, cwd);
-    super(new Loader({ ...own, confinedTo: config.confinedTo && cwd }));
+    super({ ...own, confinedTo: config.confinedTo && cwd });
   }
 
   /** One for each agent that loads the file. */

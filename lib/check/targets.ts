@@ -11,6 +11,7 @@ import type { Store } from "../load/catalog.ts";
 import { type Entry, isItem, type ItemEntry, ofKind } from "../load/entry.ts";
 import type { Layout } from "../load/layout.ts";
 import { load } from "../load/load.ts";
+import { lookUp } from "../load/lock_file.ts";
 import type { Source } from "../load/profile.ts";
 import { EVERY_SKILL, TEMPLATES } from "../load/walk_rules.ts";
 import { blockOf } from "../parse/frontmatter.ts";
@@ -116,7 +117,9 @@ function emptyFolders(sources: Source[], entries: Entry[], others: ResolvedPath[
 function driftUnderPaths(store: Store, sources: Source[], others: ResolvedPath[]): Diagnostic[] {
   const [{ config, entries }, lock] = [store, store.config.lock!];
   // A nested skill that loading passes over is locked as files of the skill above it.
-  const compared = entries.filter((entry) => entry.kind !== "skill" || !entry.enclosing || lock.filesOf(entry.name));
+  const compared = entries.filter((entry) =>
+    entry.kind !== "skill" || !entry.enclosing || lookUp(lock.read().skills, entry.name)
+  );
   // What is absent has no path but the lock's, and nothing can be absent from a path that is itself one skill.
   const isAbsence = ({ path }: Diagnostic): boolean => path === lock.path;
   const single = new Set(ofKind(entries, "skill").flatMap((it) => it.ownsFolder ? [it.path, it.dir] : it.path));

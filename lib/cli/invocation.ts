@@ -1,8 +1,9 @@
 /** What a command is given, and what it gives back. Commands print nothing themselves. */
 
-import { configOf, Loader } from "../catalog/load_catalog.ts";
+import { configOf } from "../catalog/load_catalog.ts";
 import type { Catalog } from "../load/catalog.ts";
-import type { CatalogOptions } from "../load/config.ts";
+import type { CatalogOptions, Config } from "../load/config.ts";
+import { load } from "../load/load.ts";
 import { pickOptions } from "../options/check.ts";
 import { CATALOG_KEYS, type OptionName, type OptionValues } from "../options/table.ts";
 import type { Code } from "../util/codes.ts";
@@ -40,13 +41,13 @@ export function addDiagnostics(invocation: Invocation, findings: readonly Diagno
   invocation.diagnostics = invocation.diagnostics.concat(findings);
 }
 
-export function openLoader(invocation: Invocation, overrides: CatalogOptions = {}): Loader {
+export function openConfig(invocation: Invocation, overrides: CatalogOptions = {}): Config {
   const onDiagnostic = (finding: Diagnostic): void => addDiagnostics(invocation, [finding]);
-  return new Loader(configOf({ ...catalogOptions(invocation), onDiagnostic, ...overrides }));
+  return configOf({ ...catalogOptions(invocation), onDiagnostic, ...overrides });
 }
 
 export function openCatalog(invocation: Invocation, overrides: CatalogOptions = {}): Catalog {
-  const catalog = openLoader(invocation, overrides).load();
+  const catalog = load(openConfig(invocation, overrides));
   addDiagnostics(invocation, catalog.diagnostics);
   return catalog;
 }

@@ -1,6 +1,6 @@
 /** Which agent sees which file. */
 
-import { configOf, Loader } from "../catalog/load_catalog.ts";
+import { configOf } from "../catalog/load_catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import type { Entry, ItemKind } from "../load/entry.ts";
 import { checkOptions } from "../options/check.ts";
@@ -53,7 +53,7 @@ const KINDS = ["skill", "template", "subagent", "context"];
 export function compareAgents(options: CatalogOptions = {}): AgentTable {
   options = checkOptions(options, CATALOG_KEYS);
   const agents = agentsOf({ as: options.as ?? ["all"] });
-  const survey = new Survey(new Loader(configOf(options)));
+  const survey = new Survey(configOf(options));
   const views = survey.viewsOf(agents);
 
   const items = new Map<string, AgentItem>();

@@ -1,12 +1,13 @@
 /** A whole project: its files, and what each agent makes of it by itself. `agents`, `check` and `review` start here. */
 
 import { dirname, relative } from "node:path";
-import type { Loader } from "../catalog/load_catalog.ts";
 import { nestedEntries } from "../catalog/lock.ts";
 import type { FileSystem } from "../fs/file_system.ts";
 import type { Catalog } from "../load/catalog.ts";
+import { type Config, withOptions } from "../load/config.ts";
 import type { Entry } from "../load/entry.ts";
 import { Layout } from "../load/layout.ts";
+import { load } from "../load/load.ts";
 import { nestedFolders, projectFiles } from "../load/project_files.ts";
 import { isFoundFile, walk } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
@@ -64,9 +65,9 @@ export class Survey {
     return this.files().filter(({ path, dir }) => isSkillPath(path) || !isInSkill(dir));
   });
 
-  constructor(readonly loader: Loader) {
-    this.layout = new Layout(loader.config, DISCARD);
-    this.fs = loader.config.fs;
+  constructor(readonly config: Config) {
+    this.layout = new Layout(config, DISCARD);
+    this.fs = config.fs;
     this.root = this.layout.places.projectRoot;
   }
 
@@ -74,7 +75,7 @@ export class Survey {
     const skills = skillFolders(this.filesOutsideSkills());
     const folders = nestedFolders(this.layout, this.filesOutsideSkills()).filter((folder) => !skills.has(folder));
     return agents.map((agent) => {
-      const catalog = this.loader.with({ as: [agent] }).load();
+      const catalog = load(withOptions(this.config, { as: [agent] }));
       const { store, diagnostics } = catalog;
       const nested = filesAmong(nestedEntries(store, (finding) => diagnostics.push(finding), undefined, folders));
       const entries = [...filesAmong(store.entries), ...nested];

@@ -4,24 +4,38 @@
  * It asks the file system and watches nothing, so no watch limit, bind mount or network disk can hide a change.
  */
 
-import { type Stats, statSync } from "node:fs";
-import { type Access, FileSystem } from "./file_system.ts";
+import { valueOf } from "../util/diagnostic.ts";
+import { DISK_VOLUME } from "./disk.ts";
+import { FileSystem, isRacy } from "./file_system.ts";
+import type { FileStats, Volume } from "./volume.ts";
+
+/** What a caller learns of a path: only what is there, or its content too. */
+export type Access = "presence" | "content";
 
 /** Enough of what was at a path to tell that it has changed. */
-export interface Fingerprint extends Pick<Stats, "ino" | "mode" | "size" | "mtimeMs" | "ctimeMs"> {
-  isFile: boolean;
+interface Sighting extends Pick<FileStats, "ino" | "mode" | "size" | "mtimeMs" | "ctimeMs"> {
   /** A load depends on a file's content always, and on a folder's only if it listed it. */
   access: Access;
-  /** It had changed so lately that another change might leave its times as they are. */
   isRacy: boolean;
 }
 
 /** By path, in the order of first use. `null` stands for a path where nothing could be seen. */
-export type Dependencies = Map<string, Fingerprint | null>;
+export type Dependencies = Map<string, Sighting | null>;
 
-/** A file system that keeps whole seconds may count them in twos. Any other follows the kernel's clock. */
-const COARSE_TICK_MS = 2000;
-export const FINE_TICK_MS = 20;
+/** The disk, with `onAccess` called before each system call, so that a change between the two shows later as a change. */
+export function observedDisk(onAccess: (path: string, access: Access) => void): FileSystem {
+  const diskAfter = (path: string, access: Access): Volume => {
+    onAccess(path, access);
+    return DISK_VOLUME;
+  };
+  return new FileSystem({
+    ...DISK_VOLUME,
+    lstat: (path) => diskAfter(path, "presence").lstat(path),
+    stat: (path) => diskAfter(path, "presence").stat(path),
+    list: (path) => diskAfter(path, "content").list(path),
+    open: (file, mayBeLink, work) => diskAfter(file.path, "content").open(file, mayBeLink, work),
+  });
+}
 
 /** Runs `work` on a file system that records. Once `work` is done, that file system records no more. */
 export function withDependencies<T>(work: (fs: FileSystem) => T): { result: T; dependencies: Dependencies } {
@@ -30,11 +44,11 @@ export function withDependencies<T>(work: (fs: FileSystem) => T): { result: T; d
   const record = (path: string, access: Access): void => {
     if (!isRecording) return;
     const earlier = dependencies.get(path);
-    if (earlier === undefined) dependencies.set(path, fingerprintOf(path, access));
+    if (earlier === undefined) dependencies.set(path, sightingOf(path, access));
     else if (earlier && access === "content") earlier.access = access;
   };
   try {
-    return { result: work(new FileSystem(record)), dependencies };
+    return { result: work(observedDisk(record)), dependencies };
   } finally {
     isRecording = false;
   }
@@ -44,34 +58,22 @@ export function withDependencies<T>(work: (fs: FileSystem) => T): { result: T; d
 export function hasChanged(dependencies: Dependencies, paths: Iterable<string> = dependencies.keys()): boolean {
   for (const path of paths) {
     const then = dependencies.get(path);
-    if (then !== undefined && differs(then, statsAt(path))) return true;
+    if (then !== undefined && differs(then, valueOf(DISK_VOLUME.stat(path)))) return true;
   }
   return false;
 }
 
-/** What a path leads to, if it can be seen. The load itself reports why it cannot. */
-export function statsAt(path: string): Stats | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false });
-  } catch {
-    return undefined;
-  }
-}
-
-function differs(then: Fingerprint | null, now: Stats | undefined): boolean {
+function differs(then: Sighting | null, now: FileStats | undefined): boolean {
   if (!then || !now) return Boolean(then) !== Boolean(now);
   if (then.ino !== now.ino || then.mode !== now.mode) return true;
   if (then.access === "presence") return false;
   return then.isRacy || then.size !== now.size || then.mtimeMs !== now.mtimeMs || then.ctimeMs !== now.ctimeMs;
 }
 
-export function fingerprintOf(path: string, access: Access): Fingerprint | null {
+function sightingOf(path: string, access: Access): Sighting | null {
   const now = Date.now();
-  const stats = statsAt(path);
+  const stats = valueOf(DISK_VOLUME.stat(path));
   if (!stats) return null;
   const { ino, mode, size, mtimeMs, ctimeMs } = stats;
-  const isThisTick = (time: number): boolean =>
-    Math.abs(now - time) <= (time % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
-  const [isFile, isRacy] = [stats.isFile(), isThisTick(mtimeMs) || isThisTick(ctimeMs)];
-  return { ino, mode, size, mtimeMs, ctimeMs, isFile, access: isFile ? "content" : access, isRacy };
+  return { ino, mode, size, mtimeMs, ctimeMs, access: stats.isFile() ? "content" : access, isRacy: isRacy(stats, now) };
 }

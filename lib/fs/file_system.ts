@@ -1,38 +1,15 @@
-/** The system calls that loading makes. Nothing here throws, waits on a pipe, or reads past a limit. */
+/** What loading asks of a volume. Nothing here throws, waits on a pipe, or reads past a limit. */
 
 import { Buffer } from "node:buffer";
-import {
-  closeSync,
-  constants,
-  type Dirent,
-  existsSync,
-  fstatSync,
-  lstatSync,
-  openSync,
-  readdirSync,
-  readlinkSync,
-  readSync,
-  realpathSync,
-  type Stats,
-  statSync,
-} from "node:fs";
-import { dirname, parse as parsePath } from "node:path";
-import process from "node:process";
 import { Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_FILE_BYTES } from "../util/limits.ts";
-import { ancestors, child, withSlashes } from "../util/paths.ts";
-import { errorCode, retryWhileBusy, systemError, unreadable } from "../util/system_error.ts";
+import { child } from "../util/paths.ts";
+import { systemError, unreadable } from "../util/system_error.ts";
 import { compareText, decodeText } from "../util/text.ts";
+import { DISK_VOLUME, readerOf } from "./disk.ts";
+import type { FileStats, FolderEntry, ReadBytes, ResolvedPath, Volume } from "./volume.ts";
 
-/** What a caller learns of a path: only what is there, or its content too. */
-export type Access = "presence" | "content";
-
-/** A path with the place that it leads to. */
-export interface ResolvedPath {
-  /** As found, with links unresolved. Messages use this one. */
-  path: string;
-  realPath: string;
-}
+export type { ResolvedPath };
 
 export interface OpenFile {
   size: number;
@@ -45,11 +22,9 @@ export type ParseStart<T> = (bytes: Buffer, isWholeFile: boolean) => T | undefin
 
 export const wholeFile: ParseStart<Uint8Array> = (bytes, isWhole) => isWhole ? new Uint8Array(bytes) : undefined;
 
-/** Codes that mean that nothing is, or could be, at a path. */
-const ABSENT = new Set<string | undefined>(["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ELOOP"]);
-const NO_THROW = { throwIfNoEntry: false } as const;
-/** As many as Linux itself follows. */
-const MAX_LINKS = 40;
+/** A file system that keeps whole seconds may count them in twos. Any other follows the kernel's clock. */
+const COARSE_TICK_MS = 2000;
+export const FINE_TICK_MS = 20;
 /** Holds the whole frontmatter of almost every skill. One buffer serves all of them. */
 const FIRST_BUFFER = Buffer.allocUnsafe(1024);
 const BUFFER_GROWTH = 16;
@@ -58,35 +33,20 @@ export class FileSystem {
   /** Within `trustingFolders`, those that have been found to be no links. */
   #plainFolders?: Set<string>;
 
-  /** `onAccess` is called before each system call, so that a change between the two shows later as a change. */
-  constructor(readonly onAccess?: (path: string, access: Access) => void) {}
+  constructor(readonly volume: Volume) {}
 
   /** What is at `path` itself, even if that is a link; `undefined` if nothing is. */
-  lstat(path: string): Stats | Failure | undefined {
-    this.onAccess?.(path, "presence");
-    try {
-      return lstatSync(path, NO_THROW);
-    } catch (error) {
-      if (ABSENT.has(errorCode(error)) || path.includes("\0")) return undefined;
-      if (errorCode(error) !== "EACCES") return unreadable(path, error);
-      // Blame the folder that cannot be entered, so that all paths below it give one diagnostic.
-      return unreadable(ancestors(path).find(existsSync) ?? path, error);
-    }
+  lstat(path: string): FileStats | Failure | undefined {
+    return this.volume.lstat(path);
   }
 
-  followLink(path: string): Stats | Failure {
-    this.onAccess?.(path, "presence");
-    try {
-      return statSync(path);
-    } catch (error) {
-      if (!ABSENT.has(errorCode(error))) return unreadable(path, error);
-      const hint = "Point it at something that exists, or remove it.";
-      return failure("broken-link", path, "The link leads nowhere.", hint);
-    }
+  followLink(path: string): FileStats | Failure {
+    const hint = "Point it at something that exists, or remove it.";
+    return this.volume.stat(path) ?? failure("broken-link", path, "The link leads nowhere.", hint);
   }
 
   /** What `path` leads to; `undefined` if nothing is there. */
-  stat(path: string): Stats | Failure | undefined {
+  stat(path: string): FileStats | Failure | undefined {
     const stats = this.lstat(path);
     return valueOf(stats)?.isSymbolicLink() ? this.followLink(path) : stats;
   }
@@ -112,14 +72,21 @@ export class FileSystem {
     return this.exists(path) && valueOf(this.list(path))?.length !== 0;
   }
 
+  /** False for a path in an archive, or in anything else that only skillroot can open. */
+  isOnDisk(path: string): boolean {
+    return this.volume.mountOf(path) === undefined;
+  }
+
+  /** It changes whenever the file does. There is none for a file that could change and keep it. */
+  fingerprint(path: string): string | undefined {
+    const stats = valueOf(this.volume.stat(path));
+    return stats && !isRacy(stats) ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : undefined;
+  }
+
   /** A folder's entries in code-unit order. */
-  list(path: string): Dirent[] | Failure {
-    this.onAccess?.(path, "content");
-    try {
-      return readdirSync(path, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
-    } catch (error) {
-      return unreadable(path, error);
-    }
+  list(path: string): FolderEntry[] | Failure {
+    const entries = this.volume.list(path);
+    return entries instanceof Failure ? entries : entries.sort((a, b) => compareText(a.name, b.name));
   }
 
   /** The names in a folder, if it is there. */
@@ -140,17 +107,11 @@ export class FileSystem {
 
   /** `onLink` is told where each link on the way really lies. */
   realPath(path: string, onLink?: (link: string) => void): string | Failure {
-    try {
-      // On Linux, Bun's `realpath` reads /proc, which a bare root folder does not have.
-      const isByHand = onLink || process.platform === "linux";
-      return isByHand ? followLinks(path, this.#plainFolders, onLink) : exact(realpathSync.native(path));
-    } catch (error) {
-      return unreadable(path, error);
-    }
+    return this.volume.realPath(path, { plainFolders: this.#plainFolders, onLink });
   }
 
   /** Only a link needs a system call: any other entry's real path follows from its folder's. */
-  realPathOfEntry(folder: ResolvedPath, entry: Dirent): string | Failure {
+  realPathOfEntry(folder: ResolvedPath, entry: FolderEntry): string | Failure {
     // A name that is not UTF-8 comes back replaced, and a link may have that very name.
     const mayBeLink = entry.isSymbolicLink() || entry.name.includes("\ufffd");
     return mayBeLink ? this.realPath(child(folder.path, entry.name)) : child(folder.realPath, entry.name);
@@ -163,21 +124,22 @@ export class FileSystem {
 
   /** Reads no more than `parse` needs. It judges nothing: a file that was found is read through a `Reader`. */
   read<T>(file: ResolvedPath, parse: ParseStart<T>, limit: number): T | Failure {
-    return this.#opened(file, constants.O_NOFOLLOW, (fd) => readUntilParsed(fd, file.path, parse, limit, FIRST_BUFFER));
+    return this.volume.open(file, false, (read) => readUntilParsed(read, file.path, parse, limit, FIRST_BUFFER));
   }
 
   /** For a large file that the caller names, and of which little is needed. */
   withOpenFile<T>(path: string, work: (file: OpenFile) => T): T | Failure {
-    if (!this.isFile(path)) return notRegular(path);
-    return this.#opened({ path, realPath: path }, 0, (fd) => {
-      const { size } = fstatSync(fd);
+    const stats = valueOf(this.stat(path));
+    if (!stats?.isFile()) return notRegular(path);
+    const { size } = stats;
+    return this.volume.open({ path, realPath: path }, true, (readBytes) => {
       let buffer = Buffer.alloc(0);
       const read = (offset: number, wanted: number): Buffer => {
         const length = Math.min(wanted, size - offset);
         // Fresh memory costs several times as much as the read that fills it.
         if (length > buffer.length) buffer = Buffer.allocUnsafe(2 * length);
         try {
-          return buffer.subarray(0, offset < 0 ? 0 : readSync(fd, buffer, 0, length, offset));
+          return buffer.subarray(0, offset < 0 ? 0 : readBytes(buffer.subarray(0, length), offset));
         } catch {
           return Buffer.alloc(0);
         }
@@ -192,32 +154,24 @@ export class FileSystem {
     if (stats instanceof Failure) return stats;
     if (!stats.isFile() && !stats.isFIFO()) return notRegular(path);
     if (stats.size > limit) return fileTooLarge(path, limit);
-    const text = this.#opened({ path, realPath: path }, 0, (fd) => readText(fd, path, limit, stats.size));
+    const text = this.volume.open({ path, realPath: path }, true, (read) => readText(read, path, limit, stats.size));
     if (text !== "" || stats.isFile()) return text;
     return failure("unreadable", path, "The pipe gave no text.", "Start its writer first, or use a regular file.");
   }
-
-  #opened<T>({ path, realPath }: ResolvedPath, flags: number, work: (fd: number) => T): T | Failure {
-    this.onAccess?.(path, "content");
-    let fd: number;
-    try {
-      fd = openSync(realPath, constants.O_RDONLY | constants.O_NONBLOCK | flags);
-    } catch (error) {
-      return unreadable(path, error);
-    }
-    try {
-      return work(fd);
-    } finally {
-      closeSync(fd);
-    }
-  }
 }
 
-/** The file system with nothing recorded. */
-export const DISK: FileSystem = new FileSystem();
+/** The disk, with nothing mounted or recorded. */
+export const DISK: FileSystem = new FileSystem(DISK_VOLUME);
+
+/** True if it changed so lately that another change might leave its times as they are, or if it has no times. */
+export function isRacy({ mtimeMs, ctimeMs }: FileStats, now: number = Date.now()): boolean {
+  const isSettled = (time: number): boolean =>
+    Math.abs(now - time) > (time % 1000 === 0 ? COARSE_TICK_MS : FINE_TICK_MS);
+  return !isSettled(mtimeMs) || !isSettled(ctimeMs);
+}
 
 export function readStdin(label: string): string | Failure {
-  return readText(0, label, MAX_FILE_BYTES);
+  return readText(readerOf(0), label, MAX_FILE_BYTES);
 }
 
 export function notRegular(path: string): Failure {
@@ -232,13 +186,13 @@ export function fileTooLarge(path: string, limit: number): Failure {
   return failure("too-large", path, `The file is larger than the limit of ${limit / 2 ** 20} MiB.`, "Make it smaller.");
 }
 
-function readText(fd: number, path: string, limit: number, size: number = 0): string | Failure {
+function readText(read: ReadBytes, path: string, limit: number, size: number = 0): string | Failure {
   const parse: ParseStart<string | Failure> = (bytes, isWhole) => isWhole ? decodeText(bytes, path) : undefined;
-  return readUntilParsed(fd, path, parse, limit, Buffer.allocUnsafe(size + 1));
+  return readUntilParsed(read, path, parse, limit, Buffer.allocUnsafe(size + 1));
 }
 
 function readUntilParsed<T>(
-  fd: number,
+  read: ReadBytes,
   path: string,
   parse: ParseStart<T>,
   limit: number,
@@ -249,7 +203,7 @@ function readUntilParsed<T>(
     if (length === buffer.length) buffer = Buffer.concat([buffer], Math.min(length * BUFFER_GROWTH, limit + 1));
     let count: number;
     try {
-      count = retryWhileBusy(() => readSync(fd, buffer, length, buffer.length - length, null));
+      count = read(length === 0 ? buffer : buffer.subarray(length), null);
     } catch (error) {
       return unreadable(path, error);
     }
@@ -258,38 +212,4 @@ function readUntilParsed<T>(
     if (result !== undefined) return result;
   }
   return fileTooLarge(path, limit);
-}
-
-/** An absolute path with every link resolved. It throws as `realpath` does. */
-function followLinks(path: string, plainFolders?: Set<string>, onLink?: (link: string) => void): string {
-  const remaining: string[] = [];
-  let real = "";
-  const continueAt = (target: string): void => {
-    const { root } = parsePath(target);
-    real = root || real;
-    remaining.unshift(...withSlashes(target.slice(root.length)).split("/"));
-  };
-  continueAt(path);
-  for (let links = 0; remaining.length > 0;) {
-    const name = remaining.shift()!;
-    if (name === "..") real = dirname(real);
-    if (name === ".." || name === "." || name === "") continue;
-    const next = child(real, name);
-    const stats = plainFolders?.has(next) ? undefined : lstatSync(next);
-    if (stats?.isDirectory()) plainFolders?.add(next);
-    if (!stats?.isSymbolicLink()) {
-      real = next;
-      continue;
-    }
-    if (++links > MAX_LINKS) throw systemError("ELOOP");
-    onLink?.(next);
-    continueAt(exact(readlinkSync(next)));
-  }
-  return real;
-}
-
-/** Bytes that are not UTF-8 come back replaced, and the replaced name is that of another file. */
-function exact(target: string): string {
-  if (target.includes("\ufffd")) throw systemError("EILSEQ");
-  return target;
 }

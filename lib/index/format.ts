@@ -1,140 +1,99 @@
 /**
- * What an index file holds: the scans of some sources, what they depended on, and the words of their skills.
+ * What an index file holds. It never decides what may be served, and only the release that wrote it reads it.
  *
- * It is a cache. A scan is used only for a source that the call would read anyway, only while the disk agrees with it,
- * and goes through the same `resolve` as any other. Only the release that wrote a file reads it.
+ * Every index has the words of some skills. A search uses those of each skill that is still the same, and reads the
+ * others. One that was built under a lock also has the finished list of skills: see `list.ts`.
  */
 
-import { type Fingerprint, statsAt } from "../fs/dependencies.ts";
-import { DISK, type FileSystem } from "../fs/file_system.ts";
-import { checksum, type Extent, type StoredList } from "../fs/records.ts";
-import type { CatalogOptions } from "../load/config.ts";
-import type { Layout } from "../load/layout.ts";
-import type { Source } from "../load/profile.ts";
-import type { ScannedEntry } from "../load/scan.ts";
-import { IGNORE_FILES } from "../match/ignore.ts";
-import type { FilterOptions } from "../match/skill_filter.ts";
-import { valueOf } from "../util/diagnostic.ts";
-import { child, isMarkdown } from "../util/paths.ts";
+import type { FileSystem } from "../fs/file_system.ts";
+import { type Extent, Records, type StoredList, UnusableRecords } from "../fs/records.ts";
+import type { CatalogOptions, Config } from "../load/config.ts";
+import type { ItemEntry } from "../load/entry.ts";
+import { digestOf, type Lock } from "../load/lock_file.ts";
+import type { SearchDocument } from "../search/term_index.ts";
+import { type Diagnostic, diagnostic, valueOf } from "../util/diagnostic.ts";
+import { resolveTyped } from "../util/host.ts";
+import { VERSION } from "../util/version.ts";
 import type { StoredTerms } from "./terms.ts";
 
-/** The root of the file. Entries are numbered through all scans, and are searched under those numbers. */
+/** The root of the file. Each skill that can be searched has one number, in its words and in the list alike. */
 export interface IndexHeader {
   /** The version of skillroot. */
   release: string;
   /** The build's `--skills` and `--pack`, which stand if a call gives neither. */
   flags: Pick<CatalogOptions, "skills" | "pack">;
-  /** What the build's filters let in. */
-  filter: FilterOptions;
-  /** The skills that the build's lock refused. They stay out, unless the call has a lock to judge them by. */
-  drifted: string[];
-  /** That lock, which was read whole and found sound. */
-  lock?: StoredDependency;
-  /** True if every skill in that lock was there. */
-  hasAllLocked?: boolean;
-  scans: StoredScan[];
-  /** A `StoredEntry` for each number. */
-  entries: StoredList;
-  /** By each of the `lookupKeys`, the `StoredGroups` of all entries that bear on the fate of that name. */
-  byName: StoredList;
-  /** For each entry that holds a name, a line with its `StoredName`. They are in pages, to be read in little memory. */
-  names: Extent[];
-  /** Absent if only a whole load can tell the fates, or if settings reworded a skill. */
-  resolution?: StoredResolution;
+  /** Pages of `StoredDocument`s, in the order of their numbers. */
+  documents: Extent[];
   terms: StoredTerms;
+  list?: LockedList;
 }
 
-/** The fates that the build worked out, which let all the skills be filtered and ranked without reading each entry. */
-export interface StoredResolution {
-  /** From `resolutionKey`. The rest holds for a call that has the same. */
-  key: string;
-  /** A byte for each entry, with its `STANDING` flags. */
-  standings: Extent;
-  /** By each tag as a filter compares it, the extent of the numbers of the holders that have it. */
-  byTag: StoredList;
-  /** A `ReportedEntry` for each that may give a diagnostic. */
-  reported: Extent;
+/** As in git's index: the same fingerprint saves a read, and the same digest is enough, as after a copy into an image. */
+export interface Stamp {
+  fingerprint?: string;
+  digest: string;
 }
 
-/** Only an entry that holds a name has any. One that `hasFailed` did not load, and `hasWarning` is for any copy. */
-export const STANDING = { holdsName: 1, isVisible: 2, hasFailed: 4, hasWarning: 8 } as const;
-
-/** The numbers of entries, or the extents of long lists of them. */
-export type StoredGroups = (number | Extent)[];
-
-/** `holder` holds its name. If a filter leaves that out, the entry gives no diagnostic. */
-export type ReportedEntry = [entry: number, holder?: number];
-
-/** The names are in Unicode's composed form. */
-export type StoredName = [entry: number, name: string, alias?: string];
-
-export interface StoredScan {
-  /** From `scanKey`. */
-  key: string;
-  /** The numbers of its entries run from `first` up to `end`. */
-  first: number;
-  end: number;
-  /** True if its entries cannot be told apart by name, because links bring in others. */
-  isIndivisible: boolean;
-  /** The `StoredDependency` list of its ignore files, and of the folders that have a skill below them. */
-  folders: Extent;
-  /** That of its other folders, of which a registry or a pack has thousands. */
-  otherFolders: Extent;
-}
-
-export interface StoredEntry {
-  entry: ScannedEntry;
-  dependencies: StoredDependency[];
-}
-
-/** An image's layers keep a file's size, mode and whole seconds, but not its inode. A bare path means "absent". */
-export interface StoredDependency {
+/** All that a skill's words were made from. The stamp is of its body. */
+export interface StoredDocument extends SearchDocument, Stamp {
   path: string;
-  size?: number;
-  mode?: number;
-  mtimeMs?: number;
-  /** For a folder, a checksum of what a walk would see in it. */
-  listing?: number;
 }
 
-/** All that a scan depends on beside the disk. A dialect's functions drop out, and follow from its agent. */
-export function scanKey({ path, scope, rules, dialect, agent, namedBy, reader }: Source): string {
-  const { roots, rootsOfLink, denied } = reader.confinement;
-  const reach = [roots ?? Boolean(rootsOfLink), denied];
-  const realPath = reader.fs.exists(path) ? reader.fs.canonical(path) : path;
-  return JSON.stringify([path, realPath, scope, rules, dialect, dialect && agent, namedBy, reach]);
+export interface LockedList {
+  /** The lock's file, and the `setUpKey`. A call must have the same of both. */
+  stamp: Stamp;
+  key: string;
+  /** The lock, without its skills. */
+  lock: Lock;
+  /** A `ListedItem` for each active skill and template. Those that can be searched come first, in order of precedence. */
+  items: StoredList;
+  searchable: number;
+  /** Pages with a line for each item, which has its `ListedName`. */
+  names: Extent[];
 }
 
-/** All that the fates of skills depend on beside their files: the sources that hold any, and the settings. */
-export function resolutionKey(keys: string[], { settings }: Layout): string {
-  const read = settings.map(({ path, json, remains }) => [path, json.value, remains]);
-  return JSON.stringify([keys, checksum(JSON.stringify(read, (_, it) => typeof it === "bigint" ? String(it) : it))]);
+export interface ListedItem {
+  entry: Omit<ItemEntry, "source">;
+  /** The place of its source among the `setUpSources`. */
+  source: number;
+  /** For a skill, its part of the lock. */
+  digests?: Record<string, string>;
+  diagnostics: Diagnostic[];
+  /** True if other skills lie in its folder, or it in theirs. Its files cannot be told without them. */
+  isNested: boolean;
 }
 
-export function toStoredDependency(path: string, seen: Fingerprint | null): StoredDependency {
-  if (!seen) return { path };
-  const mtimeMs = Math.floor(seen.mtimeMs);
-  if (seen.isFile) return { path, size: seen.size, mode: seen.mode, mtimeMs };
-  // Where times are whole seconds, a folder that has just changed may change again and keep its time.
-  return { path, mtimeMs: seen.isRacy && mtimeMs % 1000 === 0 ? 0 : mtimeMs, listing: listingOf(DISK, path) };
+/** All that a request or a filter may find an item by: `keys` are its `lookupKeys`, and start with its name. */
+export type ListedName = [number: number, keys: string[], alias: string | null, foldedTags: string[]];
+
+export function indexFileOf({ host, fs, options }: Config): Records {
+  return new Records(resolveTyped(host, options.index!), fs);
 }
 
-export function isUnchanged(fs: FileSystem, { path, size, mode, mtimeMs, listing }: StoredDependency): boolean {
-  fs.onAccess?.(path, "content");
-  const stats = statsAt(path);
-  if (!stats || mtimeMs === undefined) return !stats && mtimeMs === undefined;
-  const now = Math.floor(stats.mtimeMs);
-  const hasSameTime = now === mtimeMs || (now % 1000 === 0 && Math.abs(now - mtimeMs) < 1000);
-  // A folder's time also moves for a file that is no skill, such as the index itself.
-  if (listing !== undefined) return stats.isDirectory() && (hasSameTime || listingOf(fs, path) === listing);
-  return hasSameTime && stats.size === size && stats.mode === mode;
-}
-
-function listingOf(fs: FileSystem, folder: string): number {
-  const seen = (valueOf(fs.list(folder)) ?? []).flatMap((entry) => {
-    if (entry.isSymbolicLink()) return `${entry.name}>${fs.canonical(child(folder, entry.name))}`;
-    if (entry.isDirectory()) return `${entry.name}/`;
-    return isMarkdown(entry.name) || entry.name.endsWith(".mdc") || IGNORE_FILES.includes(entry.name) ? entry.name : [];
+/** The file is open only during `work`. It throws `UnusableRecords` if the file is absent, damaged or foreign. */
+export function readIndex<T>(file: Records, work: (header: IndexHeader) => T): T {
+  return file.reading(() => {
+    const header = file.root<IndexHeader>();
+    if (header.release !== VERSION) throw new UnusableRecords("is from another release");
+    return work(header);
   });
-  return checksum(seen.join("\0"));
+}
+
+export function staleIndex(config: Config, cause: string): Diagnostic {
+  return diagnostic("stale-index", indexFileOf(config).path, cause, 'Run "skillroot index" again.');
+}
+
+/** The warning for what `readIndex` threw. Any other error is thrown on. */
+export function unusableIndex(config: Config, error: unknown): Diagnostic {
+  if (!(error instanceof UnusableRecords)) throw error;
+  return staleIndex(config, `The index ${error.message}, so it is not used.`);
+}
+
+export function isUnchanged(stamp: Stamp, fingerprint: string | undefined, digest: () => string | undefined): boolean {
+  return (fingerprint !== undefined && fingerprint === stamp.fingerprint) || digest() === stamp.digest;
+}
+
+/** `undefined` for what is not a regular file. A pipe is not read, since it can be read only once. */
+export function digestOfFile(fs: FileSystem, path: string): string | undefined {
+  return valueOf(fs.withOpenFile(path, ({ size, read }) => digestOf(read(0, size))));
 }

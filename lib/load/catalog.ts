@@ -6,8 +6,7 @@ import { isSkillFileName, isSkillPath, placeName, splitText } from "../parse/dia
 import type { Skill } from "../parse/skill.ts";
 import type { Subagent } from "../parse/subagent.ts";
 import type { Template } from "../parse/template.ts";
-import type { Searchable, TermCache } from "../search/term_cache.ts";
-import type { TermIndex } from "../search/term_index.ts";
+import type { StoredWords, TermCache } from "../search/term_cache.ts";
 import {
   type Diagnostic,
   diagnostic,
@@ -36,6 +35,8 @@ import { leftOutPlaces } from "./filter.ts";
 import { loadInstructions, type LockGuard } from "./instructions.ts";
 import type { Layout } from "./layout.ts";
 import type { Pack, Source } from "./profile.ts";
+import type { Resolution } from "./resolve.ts";
+import type { Scan } from "./scan.ts";
 import type { Verifier } from "./verify.ts";
 import { SKILLS } from "./walk_rules.ts";
 
@@ -67,12 +68,23 @@ export interface Catalog {
   readonly store: Store;
 }
 
-/** What the catalogs of one load share for searching. */
+/** All that a load read, before it was filtered and verified. Any number of catalogs can be made of it. */
+export interface Loaded {
+  layout: Layout;
+  scans: readonly Scan[];
+  resolved: Resolution;
+  instructions: InstructionEntry[];
+  /** What was noticed before the entries were resolved, and after. */
+  diagnostics: { before: Diagnostic[]; after: Diagnostic[] };
+  verifier?: Verifier;
+  search: SearchState;
+}
+
+/** What the catalogs of one load share for searching. Each part is made by the first search that needs it. */
 export interface SearchState {
-  /** Made by the first search. */
   cache?: TermCache;
-  /** Runs `work` on the words in an index file. It gives `undefined` if the file turns out to be unusable. */
-  stored?<T>(work: (index: TermIndex, numberOf: (skill: Searchable) => number) => T): T | undefined;
+  /** The words in the index file. It is `null` once that file has proved unusable. */
+  stored?: StoredWords | null;
 }
 
 /**
@@ -95,14 +107,24 @@ export class Store {
   });
 
   constructor(
-    readonly layout: Layout,
+    readonly loaded: Loaded,
     /** Every file that was found, with its fate, in discovery order. */
     readonly entries: readonly Entry[],
     /** All that have narrowed it. */
     readonly filters: readonly SkillFilter[],
-    readonly verifier: Verifier | undefined,
-    readonly search: SearchState,
   ) {}
+
+  get layout(): Layout {
+    return this.loaded.layout;
+  }
+
+  get verifier(): Verifier | undefined {
+    return this.loaded.verifier;
+  }
+
+  get search(): SearchState {
+    return this.loaded.search;
+  }
 
   get config(): Config {
     return this.layout.config;
@@ -115,6 +137,11 @@ export class Store {
 
   entryAt(path: string): ItemEntry | undefined {
     return this.#active().get(path);
+  }
+
+  /** False for a skill from an archive or from `inlineSkills`, which only skillroot can open. */
+  isOnDisk(path: string): boolean {
+    return (this.entryAt(path)?.source.reader.fs ?? this.config.fs).isOnDisk(path);
   }
 
   /** The file of a skill, template or subagent. */

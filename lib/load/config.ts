@@ -8,7 +8,7 @@ import { assertFolder, createHost } from "../trust/places.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
 import type { SourceOptions } from "../util/names.ts";
-import { type LockFile, readLock } from "./lock_file.ts";
+import { type LockFile, lockFileAt } from "./lock_file.ts";
 import type { Profiles } from "./profile.ts";
 
 /** A part of a catalog that a caller can do without. */
@@ -22,7 +22,7 @@ export interface CatalogOptions extends SourceOptions, Partial<Host> {
   includeEach?: readonly (readonly string[])[];
   /** Leaves out the skills that match one of these. It outranks `include`. */
   exclude?: readonly string[];
-  /** A file that `skillroot index` wrote, as a cache of the skills. */
+  /** A file that `skillroot index` wrote, to make searching quicker. */
   index?: string;
   /** Told of each diagnostic that the catalog gains after loading, as when its index turns out to be damaged. */
   onDiagnostic?: (diagnostic: Diagnostic) => void;
@@ -40,8 +40,9 @@ export interface Config {
   readonly profiles: Profiles;
   /** A skill is kept if each of them keeps it. */
   readonly filters: readonly SkillFilter[];
-  /** Read once, so that it may come through a pipe. */
   readonly lock?: LockFile;
+  /** What is wrong with an option, though a load can do without it. */
+  readonly warnings?: readonly Diagnostic[];
   /** Takes this folder for the project's root, and reads it as one that is neither approved nor denied. */
   readonly confinedTo?: string;
 }
@@ -50,13 +51,18 @@ export function createConfig(given: CatalogOptions, profiles: Profiles, fs: File
   const { cwd, realCwd: _, env, now, manualDir, ...options } = checkOptions(given, CATALOG_KEYS);
   const host = createHost({ cwd, env, now, manualDir });
   assertFolder(host.cwd, fs);
-  const lock = options.locked === undefined ? undefined : readLock(fs, resolveTyped(host, options.locked));
+  const lock = options.locked === undefined ? undefined : lockFileAt(fs, resolveTyped(host, options.locked));
   return { host, fs, options, profiles, filters: filtersOf(options, host.cwd), lock };
 }
 
 /** The same run with other options, for a look at what it did not read. It has no filter and no lock. */
 export function reconfigured({ host, fs, profiles }: Config, options: SourceOptions, cwd: string = host.cwd): Config {
   return { host: cwd === host.cwd ? host : createHost({ ...host, cwd }), fs, options, profiles, filters: [] };
+}
+
+/** The same run, with its filters and lock, and some options changed. */
+export function withOptions(config: Config, changes: SourceOptions & Pick<CatalogOptions, "without">): Config {
+  return { ...config, options: { ...config.options, ...changes } };
 }
 
 export function wants({ options }: Config, part: CatalogPart): boolean {

@@ -6,7 +6,7 @@ import { allTagsOf, type Skill } from "../parse/skill.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { ancestors } from "../util/paths.ts";
 import { firstDefined, memoized, once } from "../util/values.ts";
-import { type Entry, holdsName, ofKind, type SkillEntry } from "./entry.ts";
+import { activeValues, type Entry, holdsName, lookupKeys, ofKind, requestKeys, type SkillEntry } from "./entry.ts";
 import type { Resolution } from "./resolve.ts";
 
 /** A filter goes by the skill that holds a name, so no shadowed copy steps in for one that is left out. */
@@ -32,8 +32,28 @@ export function applyFilters(found: Resolution, filters: readonly SkillFilter[])
   return { entries, diagnostics: found.diagnostics.filter((finding) => !tellsOfGone(finding)) };
 }
 
+/** Sets aside the skills that were not asked for by name or path. */
+export function onlyNamed({ entries, diagnostics }: Resolution, requests: readonly string[]): Resolution {
+  const keys = new Set(requests.flatMap(requestKeys));
+  const isUnwanted = (entry: Entry): boolean =>
+    entry.kind === "skill" && entry.fate === "active" && !lookupKeys(entry).some((key) => keys.has(key));
+  const setAside = (entry: Entry): Entry => ({ ...entry, fate: "skipped", reason: "It was not asked for." });
+  return { entries: entries.map((entry) => isUnwanted(entry) ? setAside(entry) : entry), diagnostics };
+}
+
+/** A warning for each pattern that matches nothing. It throws for a typo that would let a skill be served. */
+export function unmatchedFilters(entries: readonly Entry[], filters: readonly SkillFilter[]): Diagnostic[] {
+  if (filters.length === 0) return [];
+  const commands = activeValues(ofKind(entries, "template")).filter(({ modelInvocable }) => modelInvocable);
+  const known = [
+    ...Array.from(nameHolders(ofKind(entries, "skill")).values(), filterableOf),
+    ...commands.map((command) => ({ tags: [], ...command })),
+  ];
+  return filters.flatMap((filter) => filter.unmatched(known));
+}
+
 /** For each name, the skill that holds it, or else a file that failed to. */
-export function nameHolders(skills: readonly SkillEntry[]): Map<string, SkillEntry> {
+function nameHolders(skills: readonly SkillEntry[]): Map<string, SkillEntry> {
   const holders = new Map<string, SkillEntry>();
   for (const entry of skills) {
     if (holdsName(entry) || (entry.fate === "invalid" && !holders.has(entry.name))) holders.set(entry.name, entry);
@@ -41,7 +61,7 @@ export function nameHolders(skills: readonly SkillEntry[]): Map<string, SkillEnt
   return holders;
 }
 
-export function filterableOf({ name, alias, value }: Pick<SkillEntry, "name" | "alias" | "value">): Filterable {
+function filterableOf({ name, alias, value }: Pick<SkillEntry, "name" | "alias" | "value">): Filterable {
   return value ? { name, alias, tags: allTagsOf(value) } : { name };
 }
 
@@ -61,7 +81,7 @@ export function leftOutPlaces(
   };
 }
 
-/** The skills with their families mended: one whose parent is gone goes to the nearest one above that is left. */
+/** The skills with their families repaired: one whose parent is gone goes to the nearest one above that is left. */
 export function withFamilies(kept: Skill[], all: readonly Skill[]): Skill[] {
   if (kept.length === all.length || !all.some(({ parent }) => parent)) return kept;
   const parents = new Map(all.map(({ name, parent }) => [name, parent]));

@@ -1,14 +1,13 @@
 /** The lock as stored data: its shape, its keys and digests, and reading it. Every released version still opens. */
 
 import process from "node:process";
-import type { FileSystem, OpenFile } from "../fs/file_system.ts";
+import type { FileSystem } from "../fs/file_system.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { strictJson } from "../parse/json.ts";
-import { diagnostic, orThrow, SkillrootError, valueOf } from "../util/diagnostic.ts";
+import { diagnostic, orThrow, SkillrootError } from "../util/diagnostic.ts";
 import { MAX_LOCK_BYTES } from "../util/limits.ts";
 import { compareText, quote } from "../util/text.ts";
-import { groupBy, isFields, isTextList, memoized, once } from "../util/values.ts";
-import { bisect, countSkills, hasConflict, outlineOf } from "./large_lock.ts";
+import { groupBy, isFields, isTextList, once } from "../util/values.ts";
 
 export const LOCK_VERSION = 2;
 export const DIGEST = /^sha256:[\da-f]{64}$/;
@@ -31,19 +30,11 @@ export interface Lock {
   user?: boolean;
 }
 
-export interface LockFile extends Omit<Lock, "skills"> {
+export interface LockFile {
   path: string;
-  skillCount(): number;
-  filesOf(skill: string): Record<string, string> | undefined;
-  whole(): Lock;
-  /** The same lock, for a caller that knows it to be sound. A large one is then not even searched for a conflict. */
-  assumedSound(): LockFile;
+  /** It is read at the first call and no other, so it may come through a pipe. It throws if it cannot be used. */
+  read(): Lock;
 }
-
-/** About 1,000 skills. A larger lock takes longer to parse than all the rest of a request for one of them. */
-const LARGE_LOCK_BYTES = 256 * 1024;
-/** After so many, it is quicker to parse the whole. */
-const MOST_LOOKUPS = 200;
 
 export function digestOf(bytes: Uint8Array | string): string {
   // An import would be hoisted by the bundler, and every command would pay for it.
@@ -70,27 +61,8 @@ export function keyed<T>(pairs: [string, T][]): Record<string, T> {
   return Object.fromEntries(entries.sort(([a], [b]) => compareText(a, b)));
 }
 
-/**
- * A large lock is searched for merge conflicts, and a skill is then found in it by bisection. That can only answer for
- * an entry that is there and sound. For anything else the whole lock is parsed, and is refused if it is damaged.
- */
-export function readLock(fs: FileSystem, path: string, largeBytes: number = LARGE_LOCK_BYTES): LockFile {
-  let parsed: Lock | undefined;
-  const whole = (): Lock => parsed ??= parseLock(orThrow(fs.namedText(path, MAX_LOCK_BYTES)), path);
-  const outline = valueOf(fs.withOpenFile(path, (file) => file.size > largeBytes ? outlineOf(file) : undefined));
-  const { skills: _, ...rest } = outline ? parseLock(outline.rest, path) : whole();
-  const inLarge = <T>(work: (file: OpenFile, end: number) => T): T | undefined =>
-    outline && !parsed ? valueOf(fs.withOpenFile(path, (file) => work(file, outline.end))) : undefined;
-  const lockFile = (isSound: () => boolean): LockFile => {
-    let lookups = 0;
-    const filesOf = memoized((name) => {
-      const found = ++lookups <= MOST_LOOKUPS && isSound() && inLarge((file, end) => bisect(file, end, name));
-      return isSkillDigests(found) ? found : lookUp(whole().skills, name);
-    });
-    const skillCount = (): number => inLarge(countSkills) ?? Object.keys(whole().skills).length;
-    return { ...rest, path, skillCount, filesOf, whole, assumedSound: () => lockFile(() => true) };
-  };
-  return lockFile(once(() => inLarge(hasConflict) === false));
+export function lockFileAt(fs: FileSystem, path: string): LockFile {
+  return { path, read: once(() => parseLock(orThrow(fs.namedText(path, MAX_LOCK_BYTES)), path)) };
 }
 
 function parseLock(text: string, path: string): Lock {

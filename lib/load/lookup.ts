@@ -1,6 +1,6 @@
 /** Finds an active skill or template by name, or says what was probably meant. */
 
-import { bareSkill, type Skill } from "../parse/skill.ts";
+import { bareSkill, isVisible, type Skill } from "../parse/skill.ts";
 import { diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { orList, quote } from "../util/text.ts";
@@ -46,6 +46,11 @@ export function itemNamed<T extends Named>(items: readonly T[], name: string): T
 function withShortName<T extends Named>(items: readonly T[], short: string): T[] {
   const matches = (name?: string): boolean => !!name?.includes(":") && withoutPrefix(name).normalize() === short;
   return items.filter((item) => (item.pluginRoot || "dir" in item) && (matches(item.name) || matches(item.alias)));
+}
+
+/** All that the model is offered to load, and that a search may give. */
+export function offeredSkills(catalog: Catalog): Skill[] {
+  return [...catalog.skills.filter(isVisible), ...offeredCommands(catalog)];
 }
 
 /** The commands that the model is offered, each as a skill. A filter holds for them as for skills. */

@@ -1,7 +1,4 @@
-/**
- * Settles which copy of each name wins. It is a pure function of the scans: it reads nothing, and changes none of them.
- * So the answer is the same whether they came from the disk or from an index.
- */
+/** Settles which copy of each name wins. It is a pure function of all the scans: it reads nothing, and changes none. */
 
 import { basename, dirname, sep } from "node:path";
 import { splitGlobs } from "../match/glob.ts";
@@ -33,8 +30,7 @@ export interface Resolution {
   diagnostics: Diagnostic[];
 }
 
-/** `isAllowed` tells the collisions that need no diagnostic. */
-export function resolveScans(scans: readonly Scan[], isAllowed?: (loser: ItemEntry) => boolean): Resolution {
+export function resolveScans(scans: readonly Scan[]): Resolution {
   const taken = new TakenNames();
   const diagnostics: Diagnostic[] = [];
   const bySource = scans.map(withSettings);
@@ -47,7 +43,7 @@ export function resolveScans(scans: readonly Scan[], isAllowed?: (loser: ItemEnt
       if (entry.problem) diagnostics.push(entry.problem);
       if (entry.kind === "path") continue;
       if (entry.findings?.length) diagnostics.push(...entry.findings);
-      if (entry.fate !== "shadowed" || isAllowed?.(entry)) continue;
+      if (entry.fate !== "shadowed") continue;
       diagnostics.push(collision(entry.kind, entry.name, entry.winner!.path, entry.path));
     }
     const isEmpty = ofSource.every(({ kind, fate, problem }) => kind === "path" ? !problem : fate === "skipped");

@@ -1,12 +1,10 @@
-/**
- * Reads what one source holds: a walk, and the head of each file. The result is plain data that depends on no setting
- * and on no other source, which is what lets an index store it.
- */
+/** Reads what one source holds: a walk, and the head of each file. The result depends on no other source. */
 
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
-import type { ResolvedPath } from "../fs/file_system.ts";
-import { type FileTypes, Reader } from "../fs/reader.ts";
+import { FileSystem } from "../fs/file_system.ts";
+import { memoryVolume, withMount } from "../fs/memory.ts";
+import { Reader } from "../fs/reader.ts";
 import { isGlob } from "../match/glob.ts";
 import { Candidate, type FoundFile, nameByPath, placeName } from "../parse/dialect.ts";
 import { blockIn, blockOf, type FrontmatterBlock } from "../parse/frontmatter.ts";
@@ -63,7 +61,9 @@ export class Scanner {
   /** The item goes by a path of its own, `FILE#NAME`, and is read, locked and served as a Markdown file would be. */
   #scanInline(settings: Source, item: InlineItem): Scan {
     const path = `${settings.path}#${item.name.replace(/[\\/]/g, "%2F")}`;
-    const source = { ...settings, reader: new InlineReader(settings.reader, path, item) };
+    const { fs, confinement } = settings.reader.widened([path]);
+    const volume = memoryVolume(path, () => ({ size: 0, read: () => asMarkdown(item, settings.reader) }));
+    const source = { ...settings, reader: new Reader(new FileSystem(withMount(fs.volume, path, volume)), confinement) };
     const file = { path, realPath: path, dir: dirname(settings.path), size: 0, ownsFolder: false };
     const bytes = source.reader.bytes(path);
     return { source, entries: [toEntry(file, bytes instanceof Failure ? bytes : blockOf(bytes, path), source)] };
@@ -79,19 +79,11 @@ export class Scanner {
   }
 }
 
-class InlineReader extends Reader {
-  constructor(reader: Reader, readonly path: string, readonly item: InlineItem) {
-    super(reader.fs, reader.confinement);
-  }
-
-  override bytes(file: string | ResolvedPath, limit?: number, types?: FileTypes): Uint8Array | Failure {
-    if ((typeof file === "string" ? file : file.path) !== this.path) return super.bytes(file, limit, types);
-    const { name, fields, body, bodyFile } = this.item;
-    const text = bodyFile && bodyFile.path !== this.path ? this.text(bodyFile.path, bodyFile.types) : body;
-    const lines = Object.entries({ ...fields, name }).filter(([, value]) => value !== undefined)
-      .map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
-    return text instanceof Failure ? text : Buffer.from(["---", ...lines, "---", text].join("\n"));
-  }
+function asMarkdown({ name, fields, body, bodyFile }: InlineItem, reader: Reader): Uint8Array | Failure {
+  const text = bodyFile ? reader.text(bodyFile.path, bodyFile.types) : body;
+  const lines = Object.entries({ ...fields, name }).filter(([, value]) => value !== undefined)
+    .map(([key, value]) => `${JSON.stringify(key)}: ${JSON.stringify(value)}`);
+  return text instanceof Failure ? text : Buffer.from(["---", ...lines, "---", text].join("\n"));
 }
 
 /** A file as its source's agent reads it. */

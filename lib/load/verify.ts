@@ -1,7 +1,7 @@
 /**
  * Compares files with the lock. The bytes that are checked are the bytes that are served:
  *
- * - A name and description are parsed again from the checked bytes. Those of a scan, or of an index, are older.
+ * - A name and description are parsed again from the checked bytes. Those of a scan are older.
  * - The store checks every later read, since a file may change after the load.
  * - A skill is checked whole, since a model runs its scripts with its own shell.
  */
@@ -19,7 +19,7 @@ import { type SkillFile, SkillFolder } from "./bundled.ts";
 import { driftOutcome, type Entry, isItem, type ItemEntry, type SkillEntry } from "./entry.ts";
 import type { LockGuard } from "./instructions.ts";
 import type { Layout } from "./layout.ts";
-import { digestOf, keyed, type Lock, type LockFile, lockKey, lookUp } from "./lock_file.ts";
+import { digestOf, keyed, type Lock, lockKey, lookUp } from "./lock_file.ts";
 import type { Place } from "./profile.ts";
 import { hidden } from "./resolve.ts";
 import { toEntry } from "./scan.ts";
@@ -118,9 +118,12 @@ export function digestsOf(
 
 export class Verifier implements LockGuard {
   readonly #realLock: string;
+  /** What was parsed from each item that had no drift, by path. The catalogs that share a load check it only once. */
+  readonly #verified = new Map<string, ItemEntry>();
 
-  constructor(readonly lock: LockFile, readonly layout: Layout) {
-    this.#realLock = layout.config.fs.canonical(lock.path);
+  /** `lock` is that of the layout's `Config`, or as much of it as there are entries to check. */
+  constructor(readonly lock: Lock, readonly layout: Layout) {
+    this.#realLock = layout.config.fs.canonical(layout.config.lock!.path);
   }
 
   skippedBecause(place: Place, realPath?: string): string | undefined {
@@ -147,7 +150,7 @@ export class Verifier implements LockGuard {
   }
 
   digestFor(entry: ItemEntry, file: string): string | undefined {
-    return lookUp(this.lock.filesOf(lockNameOf(entry, this.layout)), file);
+    return lookUp(lookUp(this.lock.skills, lockNameOf(entry, this.layout)), file);
   }
 
   /** The entries with each active one checked. What is left out is not compared, so one lock serves all tenants. */
@@ -155,18 +158,21 @@ export class Verifier implements LockGuard {
     const known = new Map<string, string>();
     return entries.map((entry) => {
       if (entry.fate !== "active" || !isItem(entry)) return entry;
+      const earlier = this.#verified.get(entry.path);
+      if (earlier?.source === entry.source && earlier.name === entry.name) return withValueOf(earlier, entry);
       const bytes = entry.source.reader.bytes(entry.path);
       const own = bytes instanceof Failure
         ? { ...bytes.diagnostic, code: "drift" as const }
         : this.fileDrift(entry, bytes);
       const drift = [...own ? [own] : [], ...entry.kind === "skill" ? this.folderDrift(entry, isLeftOut, known) : []];
       if (drift.length > 0 || bytes instanceof Failure) return { ...entry, ...driftOutcome(drift) };
-      const fresh = toEntry(entry, blockOf(bytes, entry.path), entry.source) as ItemEntry;
-      if (fresh.value && [fresh.name, fresh.alias].includes(entry.name)) return withValueOf(fresh, entry);
-      return {
-        ...entry,
-        ...driftOutcome([driftFinding(`The name ${quote(entry.name)}`, "changed", entry.path, entry.name)]),
-      };
+      const { name, path, source } = entry;
+      const fresh = Object.assign(toEntry(entry, blockOf(bytes, path), source), { source }) as ItemEntry;
+      if (!fresh.value || ![fresh.name, fresh.alias].includes(name)) {
+        return { ...entry, ...driftOutcome([driftFinding(`The name ${quote(name)}`, "changed", path, name)]) };
+      }
+      this.#verified.set(path, fresh);
+      return withValueOf(fresh, entry);
     });
   }
 
@@ -177,7 +183,7 @@ export class Verifier implements LockGuard {
     known: Map<string, string> = new Map(),
   ): Diagnostic[] {
     const key = lockNameOf(entry, this.layout);
-    const locked = this.lock.filesOf(key);
+    const locked = lookUp(this.lock.skills, key);
     if (!locked) return [];
     const { reader } = entry.source;
     const found = digestsOf(entry, this.layout, known, this.lock.version);
@@ -221,7 +227,7 @@ export class Verifier implements LockGuard {
   }
 }
 
-/** The entry with what was parsed from the checked bytes. Its family and its settings' word stay. */
+/** The entry with what was parsed from the checked bytes. Keep its parent, its children and what settings changed. */
 function withValueOf(fresh: ItemEntry, entry: ItemEntry): ItemEntry {
   const value = {
     ...fresh.value,

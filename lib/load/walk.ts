@@ -7,10 +7,10 @@
  * - Whatever could have held a skill and was left out is in the result too, with the reason.
  */
 
-import type { Dirent } from "node:fs";
 import { dirname } from "node:path";
 import { type FileSystem, notRegular, type ResolvedPath, vanished } from "../fs/file_system.ts";
 import { mayBeLinkAsText, type Reader } from "../fs/reader.ts";
+import type { FolderEntry } from "../fs/volume.ts";
 import { IGNORE_FILES, ignoredBecause, type IgnoreStack, withIgnoreFiles } from "../match/ignore.ts";
 import { type FoundFile, isSkillFileName, isSkillPath, SKILL_FILE } from "../parse/dialect.ts";
 import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
@@ -162,7 +162,7 @@ class Walk {
   }
 
   /** The ignore files above the folder, with its own. A pipe or a dead link of such a name says nothing. */
-  #ignoresIn(folder: Folder, entries: Dirent[]): IgnoreStack | Failure {
+  #ignoresIn(folder: Folder, entries: FolderEntry[]): IgnoreStack | Failure {
     if (!this.rules.ignoreFiles || (folder.depth === 0 && this.state.ignores)) return folder.ignores;
     const paths = IGNORE_FILES.flatMap((name) => {
       const entry = entries.find((entry) => entry.name === name && !entry.isDirectory());
@@ -172,7 +172,7 @@ class Walk {
   }
 
   /** The exact spelling wins. The folder's own ignore files may re-include its skill, but never hide it. */
-  #listedSkillFile(folder: Folder, ownIgnores: IgnoreStack, entries: Dirent[]): FoundFile | undefined {
+  #listedSkillFile(folder: Folder, ownIgnores: IgnoreStack, entries: FolderEntry[]): FoundFile | undefined {
     const spellings = entries.filter(isSkillFile);
     for (const entry of new Set([...spellings.filter(({ name }) => name === SKILL_FILE), ...spellings])) {
       const path = child(folder.path, entry.name);
@@ -196,7 +196,7 @@ class Walk {
     return this.#entriesSeen++ < maxEntries;
   }
 
-  #visit(folder: Folder, entry: Dirent): void {
+  #visit(folder: Folder, entry: FolderEntry): void {
     const { rules } = this;
     // macOS leaves a `._` file beside each real one, in archives and on shared disks.
     if (entry.name.startsWith("._") || (rules.skillFiles !== "plain" && isSkillFile(entry))) return;
@@ -220,7 +220,7 @@ class Walk {
     }
   }
 
-  #visitFile(folder: Folder, entry: Dirent, path: string): void {
+  #visitFile(folder: Folder, entry: FolderEntry, path: string): void {
     const { rules } = this;
     const reason = looseFileRefusal(rules, entry.name, folder.depth);
     if (!reason) {
@@ -242,7 +242,7 @@ class Walk {
     return this.#fs.exists(child(path, SKILL_FILE));
   }
 
-  #descend(parent: Folder, entry: Dirent, path: string): void {
+  #descend(parent: Folder, entry: FolderEntry, path: string): void {
     const realPath = this.#orSkip(this.#fs.realPathOfEntry(parent, entry));
     if (!realPath) return;
     if (realPath !== child(parent.realPath, entry.name)) {
@@ -258,7 +258,7 @@ class Walk {
     this.#enter({ path, realPath, depth: depth + 1, ignores, enclosing });
   }
 
-  #regularFile(folder: Folder, entry: Dirent, ownsFolder: boolean): FoundFile | undefined {
+  #regularFile(folder: Folder, entry: FolderEntry, ownsFolder: boolean): FoundFile | undefined {
     const path = child(folder.path, entry.name);
     const stats = this.#orSkip(this.#fs.stat(path) ?? vanished(path));
     const realPath = stats && this.#orSkip(stats.isFile() ? this.#fs.realPathOfEntry(folder, entry) : notRegular(path));
@@ -268,6 +268,6 @@ class Walk {
   }
 }
 
-function isSkillFile(entry: Dirent): boolean {
+function isSkillFile(entry: FolderEntry): boolean {
   return isSkillFileName(entry.name) && !entry.isDirectory();
 }

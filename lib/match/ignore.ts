@@ -1,7 +1,7 @@
 /**
  * Ignore files, read as git reads them. The only module that imports `ignore`.
  *
- * They are restrictions, so they fail closed: where a file cannot be read, or matching is too dear, the answer is a
+ * They are restrictions, so they fail closed: where a file cannot be read, or matching is over budget, the answer is a
  * `Failure`, and the caller must leave the path out.
  */
 
@@ -75,7 +75,7 @@ export function ignoredBecause(stack: IgnoreStack, path: string, isFolder: boole
     const lines = linesFor(layer, name);
     if (lines?.length === 0) continue;
     const opinion = lines && opinionOf(layer, lines, name);
-    if (!opinion) return tooDear(layer.folder);
+    if (!opinion) return overBudget(layer.folder);
     if (opinion.ignored) return `The pattern ${opinion.rule!.mark} ignores it. Remove or negate that line.`;
     if (opinion.unignored) return undefined;
   }
@@ -137,7 +137,7 @@ export class IgnoreTree {
   );
 }
 
-/** The lines whose plain text is in `name`, since no other could change the answer; `undefined` if that is too dear. */
+/** The lines whose plain text is in `name`, since no other could change the answer; `undefined` if matching is over budget. */
 function linesFor({ lines, budget, disregarded }: IgnoreLayer, name: string): IgnoreLine[] | undefined {
   budget.grant(IGNORE_STEPS_A_PATH);
   const candidates = lines.candidates(name);
@@ -157,7 +157,7 @@ function opinionOf(layer: IgnoreLayer, lines: IgnoreLine[], name: string): Ignor
   return libraryOpinion(layer, [...lines, ...exceptions], name);
 }
 
-/** `undefined` if it is too dear. */
+/** `undefined` if it is over budget. */
 function libraryOpinion(layer: IgnoreLayer, lines: { pattern: string }[], name: string): IgnoreOpinion | undefined {
   const key = lines.map(({ pattern }) => pattern).join("\n");
   const known = layer.matchers.get(key);
@@ -173,7 +173,7 @@ function libraryOpinion(layer: IgnoreLayer, lines: { pattern: string }[], name: 
 /** To git the file is bytes, so a comment of any length or encoding does no harm. */
 function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine[] | Failure {
   const size = valueOf(reader.fs.stat(path))?.size ?? 0;
-  const bytes = budget.spend(Math.min(size, MAX_FILE_BYTES)) ? reader.bytes(path) : tooDear(path);
+  const bytes = budget.spend(Math.min(size, MAX_FILE_BYTES)) ? reader.bytes(path) : overBudget(path);
   if (bytes instanceof Failure) return bytes;
   if (bytes.includes(0)) return decodeText(bytes, path) as Failure;
   const lines: IgnoreLine[] = [];
@@ -185,7 +185,7 @@ function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine
       return failure("too-large", path, `The ignore file is past the limit of ${limit}.`, hint, index + 1);
     }
     // Filing a line costs more than reading it.
-    if (!budget.spend(200 + pattern.length * 20)) return tooDear(path);
+    if (!budget.spend(200 + pattern.length * 20)) return overBudget(path);
     const mark = `${quote(pattern)} at ${path}:${index + 1}`;
     lines.push({ pattern, mark, literals: literalsOf(pattern.replace(/^!/, "")) });
   }
@@ -193,7 +193,7 @@ function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine
   return lines;
 }
 
-function tooDear(path: string): Failure {
+function overBudget(path: string): Failure {
   const cause = `Matching ignore files passed the limit of ${grouped(MAX_MATCHING_STEPS)} steps here.`;
   return failure("walk-limit", path, cause, "Shorten them; what could not be judged was left out.");
 }

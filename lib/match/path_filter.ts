@@ -124,7 +124,7 @@ function compile(
   const glob = action === "include" ? written : widenedGlob(written);
   const spelling: Spelling = isAbsolute(glob) ? "absolute" : glob.slice(0, -1).includes("/") ? "relative" : "name";
   const matches = boundedMatcher(glob, true, budget);
-  // A file that is too dear to judge is left out: an exclusion takes it, and an inclusion does not.
+  // A file that is too costly to judge is left out: an exclusion takes it, and an inclusion does not.
   return (file) => byPath(file) || (matchesAny(matches, file[spelling]()) ?? action !== "include");
 }
 

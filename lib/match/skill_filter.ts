@@ -47,10 +47,6 @@ export class SkillFilter {
     this.exclusions = compileAll("--exclude", exclude, cwd).map(byEitherName);
   }
 
-  get excludedNames(): string[] {
-    return this.exclusions.filter(({ kind }) => kind === "name").map(({ text }) => text);
-  }
-
   /** Why a skill is left out; `undefined` if it is kept, or might be for a tag. */
   refusal(skill: Filterable): string | undefined {
     const excluding = this.exclusions.find(({ matches }) => matches(skill));

@@ -13,15 +13,23 @@ export interface Searchable extends SearchDocument {
 export interface BodySource {
   /** The text to search, as UTF-8. Empty if it cannot be read. */
   bodyOf(skill: Searchable): Uint8Array;
-  /** Changes whenever the body does. */
-  fingerprintOf(skill: Searchable): string;
+  /** Changes whenever the body does. `undefined` if nothing can be relied on to. */
+  fingerprintOf(skill: Searchable): string | undefined;
 }
+
+/** The same service from an index file. */
+export interface StoredWords {
+  /** The file is open only while `rank` runs. It throws if the file turns out to be damaged. */
+  search<T>(skills: readonly Searchable[], source: BodySource, rank: (counted: CountedSkills) => T): T;
+}
+
+export type CountedSkills = Pick<Candidates, "index" | "numbers">;
 
 interface CachedSkill {
   number: number;
   /** A copy, as it was when last seen. */
   skill: Searchable;
-  fingerprint: string;
+  fingerprint?: string;
 }
 
 export class TermCache {
@@ -33,7 +41,7 @@ export class TermCache {
    * Counts those that are new or changed. The first call counts none, since one search is quicker with no index.
    * `capacity` is how many skills may be of use at one time, to all who share the cache.
    */
-  update(skills: readonly Searchable[], source: BodySource, capacity: number): Pick<Candidates, "index" | "numbers"> {
+  update(skills: readonly Searchable[], source: BodySource, capacity: number): CountedSkills {
     if (this.#isFirstSearch) {
       this.#isFirstSearch = false;
       return { numbers: new Int32Array(skills.length).fill(NOT_INDEXED) };
@@ -54,7 +62,7 @@ export class TermCache {
     // A catalog is a snapshot, so a skill that it loaded, or a copy of one, is not checked against the disk again.
     if (isAlike && frontmatter && known.skill.frontmatter === frontmatter) return known.number;
     const fingerprint = source.fingerprintOf(skill);
-    const number = isAlike && known.fingerprint === fingerprint
+    const number = isAlike && fingerprint && known.fingerprint === fingerprint
       ? known.number
       : counter.add(skill, source.bodyOf(skill));
     this.#byName.set(name, { number, fingerprint, skill: { name, description, path, tags, triggers, frontmatter } });

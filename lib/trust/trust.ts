@@ -146,9 +146,9 @@ export class Trust {
   /** The nearest entry at or above `start`. Between the two stores, a denial wins. */
   #storedDecision(start: string): TrustDecision | undefined {
     const stores = this.#stores();
-    const decided = (level: TrustDecision["level"], path: string, isMendable: boolean): TrustDecision => {
-      // `trust allow` writes only the first store, and cannot outvote another or mend one.
-      const remedy = isMendable ? HOW_TO_APPROVE : `If you trust this project, pass --approve or edit ${path}.`;
+    const decided = (level: TrustDecision["level"], path: string, canAllow: boolean): TrustDecision => {
+      // `trust allow` writes only the first store, and cannot outvote another or repair one.
+      const remedy = canAllow ? HOW_TO_APPROVE : `If you trust this project, pass --approve or edit ${path}.`;
       return { level, decidedBy: path, byCaller: false, remedy };
     };
     const broken = stores.find(({ decisions }) => !decisions);

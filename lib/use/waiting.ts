@@ -1,10 +1,10 @@
 /** Skills that wait for a file: those with `paths`, and those in a skills folder below cwd. */
 
 import { dirname, resolve } from "node:path";
-import { Loader, requestKeys } from "../catalog/load_catalog.ts";
 import { DISK } from "../fs/file_system.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
 import { activeValues, ofKind, type SkillEntry } from "../load/entry.ts";
+import { load } from "../load/load.ts";
 import { withSettings } from "../load/resolve.ts";
 import { Scanner } from "../load/scan.ts";
 import { coversAny } from "../match/glob.ts";
@@ -46,8 +46,8 @@ export function wakeSkills(
   if (found.length === 0) return undefined;
 
   const options = { ...config.options, without: ["subagents", "system", "append", "context"] as const };
-  const names = [...found.map(({ name }) => name), ...requests.flatMap(requestKeys)];
-  const wider = new Loader({ ...config, filters, options }).load({ names, below });
+  const names = [...found.map(({ name }) => name), ...requests];
+  const wider = load({ ...config, filters, options }, { only: names, below });
   const paths = new Set(found.map(({ path }) => path));
   wider.diagnostics.filter(({ path }) => paths.has(path)).forEach(report);
 

@@ -1,6 +1,6 @@
 /**
  * A limit on a total, for work whose parts are each within their own limits. Work is counted and never timed, so a
- * refusal is the same on any machine. Work that is refused costs nothing, so one dear item cannot use up the rest.
+ * refusal is the same on any machine. Work that is refused costs nothing, so one costly item cannot use up the rest.
  */
 export class WorkBudget {
   #left: number;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { configOf } from "../../lib/catalog/load_catalog.ts";
 import { makeLock } from "../../lib/catalog/lock.ts";
 import { inputOfPaths } from "../../lib/check/load.ts";
-import { FileSystem } from "../../lib/fs/file_system.ts";
+import { observedDisk } from "../../lib/fs/dependencies.ts";
 import { checkCatalog, type Collision } from "../../lib/mod.ts";
 import { manifest, posixTest, test } from "../support/sandbox.ts";
 import { brief, check, hide } from "./support.ts";
@@ -163,7 +163,7 @@ test("nested skills do not multiply the folders that are listed", (box) => {
     for (let level = 1; level <= depth; level++) box.skill(`${top}${"/a".repeat(level)}`);
     const data = box.mkdir(`${top}${"/a".repeat(20)}/data`);
     let count = 0;
-    const fs = new FileSystem((path, access) => count += Number(path === data && access === "content"));
+    const fs = observedDisk((path, access) => count += Number(path === data && access === "content"));
     inputOfPaths(configOf({ cwd: box.at("proj"), env: box.env }, fs), { paths: [box.at(top)] });
     return count;
   };

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { execFileSync } from "node:child_process";
 import { rmSync, symlinkSync } from "node:fs";
-import { FileSystem } from "../../lib/fs/file_system.ts";
+import { observedDisk } from "../../lib/fs/dependencies.ts";
 import { Reader } from "../../lib/fs/reader.ts";
 import { isFoundFile, walk } from "../../lib/load/walk.ts";
 import { SKILLS } from "../../lib/load/walk_rules.ts";
@@ -119,7 +119,7 @@ test("32 folders deep is the limit", (box) => {
 
 test("a folder that vanishes during the walk is reported, and the walk goes on", (box) => {
   const [a, , c] = box.skills(ROOT, "a", "b", "c");
-  const fs = new FileSystem((path) => path === a && rmSync(box.at(`${ROOT}/b`), { recursive: true, force: true }));
+  const fs = observedDisk((path) => path === a && rmSync(box.at(`${ROOT}/b`), { recursive: true, force: true }));
   const items = walk(box.at(ROOT), SKILLS, new Reader(fs));
   assert.deepEqual(items.map(({ path }) => path), [a, box.at(`${ROOT}/b`), c]);
   assert.deepEqual(items.map((item) => isFoundFile(item) || item.problem?.code), [true, "unreadable", true]);

@@ -5,7 +5,7 @@ import { type CatalogSource, TOOL_KEYS, type ToolOptions } from "../../serve/too
 import { callTool, offeredTools, SERVED_LIMITS } from "../../serve/tools.ts";
 import { type Diagnostic, orThrow } from "../../util/diagnostic.ts";
 import { PathMap } from "../../util/path_map.ts";
-import { addDiagnostics, type Invocation, openCatalog, openLoader, type Outcome } from "../invocation.ts";
+import { addDiagnostics, type Invocation, openCatalog, openConfig, type Outcome } from "../invocation.ts";
 import { openCatalogFor, openCatalogForFiles, reportAbout } from "../narrow_load.ts";
 
 export async function run(invocation: Invocation): Promise<Outcome> {
@@ -28,7 +28,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
     forSkill: (skill) => loading(() => openCatalogFor(invocation, [skill], true)),
     async search(query, limit) {
       const { loadAndSearch } = await import("../../catalog/search.ts");
-      const { catalog, results } = loading(() => loadAndSearch(openLoader(invocation), query, limit));
+      const { catalog, results } = loading(() => loadAndSearch(openConfig(invocation), query, limit));
       return { catalog: reportAbout(invocation, catalog, []), results };
     },
   };

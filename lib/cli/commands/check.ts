@@ -1,8 +1,9 @@
+import { loadCatalog } from "../../catalog/load_catalog.ts";
 import { inputOfTyped, judge } from "../../check/check.ts";
 import { applyFixes, type Fix } from "../../check/fix.ts";
 import { type CheckInput, inputOfCatalog } from "../../check/load.ts";
 import { type Diagnostic, usageError } from "../../util/diagnostic.ts";
-import { addDiagnostics, type Invocation, openLoader, type Outcome } from "../invocation.ts";
+import { addDiagnostics, catalogOptions, type Invocation, type Outcome } from "../invocation.ts";
 import { blocks, wrap } from "../layout.ts";
 import { githubAnnotations, sarifLog } from "../reports/check_ci.ts";
 import { checkSummary, textReport } from "../reports/check_text.ts";
@@ -17,7 +18,7 @@ export function run(invocation: Invocation): Outcome {
   const load = (): CheckInput =>
     args.length > 0
       ? inputOfTyped(host, [...args, ...skills], templates, flags)
-      : inputOfCatalog(openLoader(invocation).load());
+      : inputOfCatalog(loadCatalog(catalogOptions(invocation)));
   const fixes = new Map<Diagnostic, Fix>();
   let result = judge(load(), flags, fixes);
   // What is muted, or known to a baseline, was meant to be left as it is.

@@ -1,13 +1,18 @@
-import { buildIndex } from "../../catalog/build_index.ts";
+import { buildIndex, filterRefusal } from "../../catalog/build_index.ts";
 import { grouped, plural } from "../../util/text.ts";
 import { addDiagnostics, catalogOptions, type Invocation, type Outcome } from "../invocation.ts";
 import { safeLine, STDERR, terminalOf, write } from "../terminal.ts";
 
 export function run(invocation: Invocation): Outcome {
+  // An options file serves every command, so its filters are for those that read the index.
+  const { include: _include, includeEach: _each, exclude: _exclude, ...options } = catalogOptions(invocation);
+  if (invocation.typed.some((name) => name === "include" || name === "exclude")) {
+    throw filterRefusal(invocation.host.cwd);
+  }
   const progress = invocation.flags.quiet || !terminalOf(STDERR) ? undefined : new ProgressLine();
   try {
     progress?.show("Finding skills");
-    const { diagnostics, ...built } = buildIndex(invocation.args[0], catalogOptions(invocation), (done, total) => {
+    const { diagnostics, ...built } = buildIndex(invocation.args[0], options, (done, total) => {
       // A hundred updates look smooth, and cost nothing.
       if (done === total) progress?.show("Writing the index");
       else if (done % Math.ceil(total / 100) === 0) progress?.show(`Read ${grouped(done)} of ${grouped(total)} skills`);

@@ -1,9 +1,10 @@
 import { driftFindings, makeLock, writeLock } from "../../catalog/lock.ts";
+import { load } from "../../load/load.ts";
 import type { Lock } from "../../load/lock_file.ts";
 import { usageError } from "../../util/diagnostic.ts";
 import { prettyJson } from "../../util/print_json.ts";
 import { plural } from "../../util/text.ts";
-import { addDiagnostics, type Invocation, openCatalog, openLoader, type Outcome } from "../invocation.ts";
+import { addDiagnostics, type Invocation, openCatalog, openConfig, type Outcome } from "../invocation.ts";
 import type { Screen } from "../terminal.ts";
 
 export function run(invocation: Invocation): Outcome {
@@ -26,9 +27,9 @@ export function run(invocation: Invocation): Outcome {
 
 /** Only a difference is reported, so that an image's build does not fail on a file's style. */
 function compare(invocation: Invocation, locked: string): Outcome {
-  const loader = openLoader(invocation, { locked, index: undefined });
-  const lock = loader.config.lock!.whole();
-  const drift = driftFindings(loader.load());
+  const config = openConfig(invocation, { locked, index: undefined });
+  const lock = config.lock!.read();
+  const drift = driftFindings(load(config));
   addDiagnostics(invocation, drift);
   const verdict = drift.length > 0
     ? `Found ${plural(drift.length, "difference")} from the lock.`

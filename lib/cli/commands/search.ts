@@ -5,7 +5,7 @@ import { withoutHiddenText } from "../../util/hidden_text.ts";
 import { MAX_REQUEST_LENGTH } from "../../util/limits.ts";
 import { PathMap } from "../../util/path_map.ts";
 import { grouped } from "../../util/text.ts";
-import { addDiagnostics, type Invocation, openLoader, type Outcome } from "../invocation.ts";
+import { addDiagnostics, type Invocation, openConfig, type Outcome } from "../invocation.ts";
 import { blocks, opening, table, wrap } from "../layout.ts";
 import { safeLine, type Screen } from "../terminal.ts";
 
@@ -16,7 +16,7 @@ export function run(invocation: Invocation): Outcome {
   const query = args.join(" ");
   if (!query.trim()) throw usageError(host.cwd, "The query is blank.", "Say what you need a skill for.");
   const paths = new PathMap(host, flags.mapPath);
-  const { catalog, results: found } = loadAndSearch(openLoader(invocation), query, flags.limit);
+  const { catalog, results: found } = loadAndSearch(openConfig(invocation), query, flags.limit);
   addDiagnostics(invocation, [
     ...catalog.diagnostics,
     ...paths.unmapped(found),

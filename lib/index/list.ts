@@ -1,0 +1,164 @@
+/**
+ * The finished list of skills, which an index holds if it was built under a lock.
+ *
+ * With the same lock, sources and settings, only those very skills can be served. So a request for a few of them needs
+ * no scan: it takes their entries from the list, and they are filtered and verified as those of any load are. Wherever
+ * that leaves a doubt, the answer is `undefined`, and the caller loads the whole.
+ */
+
+import { Buffer } from "node:buffer";
+import type { Records } from "../fs/records.ts";
+import type { Catalog } from "../load/catalog.ts";
+import type { Config } from "../load/config.ts";
+import { type ItemEntry, requestKeys } from "../load/entry.ts";
+import { Layout } from "../load/layout.ts";
+import { toCatalog } from "../load/load.ts";
+import { digestOf, keyed } from "../load/lock_file.ts";
+import type { Source } from "../load/profile.ts";
+import { Verifier } from "../load/verify.ts";
+import type { SkillPattern } from "../match/skill_filter.ts";
+import type { Diagnostic } from "../util/diagnostic.ts";
+import { isTypoOf } from "../util/suggest.ts";
+import { memoized, once } from "../util/values.ts";
+import {
+  digestOfFile,
+  indexFileOf,
+  type IndexHeader,
+  isUnchanged,
+  type ListedItem,
+  type ListedName,
+  type LockedList,
+  readIndex,
+} from "./format.ts";
+
+/** The sources that a list stands for. The absent ones are left out, since they differ with the working folder. */
+export function setUpSources({ sources }: Layout): Source[] {
+  return sources.filter(({ kind, path, reader }) =>
+    (kind === "skills" || kind === "templates") && reader.fs.stat(path)
+  );
+}
+
+/** All that the fate of a skill depends on, beside the files in the sources. */
+export function setUpKey(layout: Layout): string {
+  const sources = setUpSources(layout).map((
+    { kind, path, scope, agent, rules, dialect, filters, waits },
+  ) => [kind, path, scope, agent, rules, dialect, filters?.map(({ patterns }) => patterns), waits]);
+  const settings = layout.settings.map(({ path, json, remains }) => [path, json.value, remains]);
+  return digestOf(JSON.stringify([sources, settings], (_, value) => typeof value === "bigint" ? String(value) : value));
+}
+
+/** Runs `work` if the call has an index with a list that holds for it. It throws as `readIndex` does. */
+export function fromList<T>(config: Config, work: (list: SkillList) => T | undefined): T | undefined {
+  const { fs, lock, options } = config;
+  if (!lock || options.index === undefined) return undefined;
+  const file = indexFileOf(config);
+  return readIndex(file, (header) => {
+    if (!header.list || !isUnchanged(header.list.stamp, fs.fingerprint(lock.path), () => digestOfFile(fs, lock.path))) {
+      return undefined;
+    }
+    const diagnostics: Diagnostic[] = [];
+    const layout = new Layout(config, (finding) => diagnostics.push(finding));
+    return setUpKey(layout) === header.list.key ? work(new SkillList(file, header, layout, diagnostics)) : undefined;
+  });
+}
+
+export class SkillList {
+  readonly #list: LockedList;
+  readonly #sources: Source[];
+  /** Reading a page overwrites the one before. */
+  readonly #pages = once(() => this.#list.names.map((page) => Buffer.from(this.file.bytes(page))));
+  readonly #itemAt = memoized((number: number) => this.file.json<ListedItem>(this.file.at(this.#list.items, number)));
+
+  constructor(
+    readonly file: Records,
+    readonly header: IndexHeader,
+    readonly layout: Layout,
+    readonly diagnostics: Diagnostic[],
+  ) {
+    this.#list = header.list!;
+    this.#sources = setUpSources(layout);
+  }
+
+  entryAt(number: number): ItemEntry {
+    const { entry, source } = this.#itemAt(number);
+    return { ...entry, source: this.#sources[source] } as ItemEntry;
+  }
+
+  /** The items that answer to a name or a path. */
+  numbersFor(request: string): number[] {
+    return requestKeys(request).flatMap((key) =>
+      this.#namesWith(JSON.stringify(key)).filter(([, keys]) => keys.includes(key)).map(([number]) => number)
+    );
+  }
+
+  readonly allNames: () => ListedName[] = once(() => this.#namesWith(""));
+
+  /** The items that a search may give under the call's filters, in order of precedence. */
+  searchable(): Int32Array {
+    let kept = new Uint8Array(this.#list.searchable).fill(1);
+    for (const { includes, exclusions } of this.layout.config.filters) {
+      for (const number of exclusions.flatMap(this.#matching)) kept[number] = 0;
+      for (const patterns of includes) {
+        const included = new Uint8Array(kept.length);
+        for (const number of patterns.flatMap(this.#matching)) included[number] = kept[number];
+        kept = included;
+      }
+    }
+    const numbers = new Int32Array(kept.length);
+    let count = 0;
+    for (let number = 0; number < kept.length; number++) if (kept[number]) numbers[count++] = number;
+    return numbers.subarray(0, count);
+  }
+
+  /** A catalog of some items, each checked against the lock. `undefined` if any differs from it. */
+  catalogOf(numbers: readonly number[]): Catalog | undefined {
+    const { layout } = this;
+    const all = [...new Set([...numbers, ...this.#samples()])].sort((a, b) => a - b);
+    const asked = numbers.map(this.#itemAt);
+    const digests = asked.flatMap(({ entry, digests }): [string, Record<string, string>][] =>
+      digests ? [[entry.name, digests]] : []
+    );
+    const loaded = {
+      layout,
+      scans: [],
+      resolved: { entries: all.map((it) => this.entryAt(it)), diagnostics: asked.flatMap((it) => it.diagnostics) },
+      instructions: [],
+      diagnostics: { before: this.diagnostics, after: [] },
+      verifier: new Verifier({ ...this.#list.lock, skills: keyed(digests) }, layout),
+      search: {},
+    };
+    const catalog = toCatalog(loaded, layout.config.filters, asked.map(({ entry }) => entry.name));
+    return catalog.store.entries.some(({ drift }) => drift) ? undefined : catalog;
+  }
+
+  isNested(number: number): boolean {
+    return this.#itemAt(number).isNested;
+  }
+
+  /** As many items as it takes to tell that a filter's pattern matches none, or is a typo. */
+  #samples(): number[] {
+    return this.layout.config.filters.flatMap(({ includes, exclusions }) =>
+      [...includes.flat(), ...exclusions].flatMap((pattern) => {
+        const matched = this.#matching(pattern);
+        if (matched.length > 0 || pattern.kind !== "name" || !exclusions.includes(pattern)) return matched.slice(0, 1);
+        return this.allNames().filter(([, [name]]) => isTypoOf(pattern.text, name)).map(([number]) => number);
+      })
+    );
+  }
+
+  readonly #matching = memoized(({ literal, matches }: SkillPattern): number[] =>
+    this.#namesWith(JSON.stringify(literal).slice(1, -1))
+      .filter(([, [name], alias, tags]) => matches({ name, alias: alias ?? undefined, tags })).map(([number]) => number)
+  );
+
+  /** The lines that hold some text. Looking for that is many times quicker than parsing every line. */
+  #namesWith(text: string): ListedName[] {
+    const lines: string[] = [];
+    for (const page of this.#pages()) {
+      for (let at = page.indexOf(text); at >= 0 && at < page.length; at = page.indexOf(text, at + 1)) {
+        lines.push(page.toString("utf8", page.lastIndexOf("\n", at) + 1, at = page.indexOf("\n", at)));
+      }
+    }
+    return JSON.parse(`[${lines}]`);
+  }
+}
