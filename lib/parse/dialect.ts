@@ -26,6 +26,14 @@ export interface FoundFile extends ResolvedPath {
 /** The agents that have placeholders of their own. */
 export type ArgumentStyle = "claude" | "gemini" | "opencode";
 
+/** Set for what belongs to a plugin. */
+export interface PluginFolders {
+  /** The plugin's folder, which `${CLAUDE_PLUGIN_ROOT}` stands for. */
+  pluginRoot?: string;
+  /** Where the plugin keeps its data, which `${CLAUDE_PLUGIN_DATA}` stands for. It need not exist. */
+  pluginData?: string;
+}
+
 /** A file that has been read whole. */
 export interface WholeFile {
   written: Fields;
@@ -38,7 +46,7 @@ export interface WholeFile {
  * An index stores the result. So a function here may depend on files, through the candidate's reader, and on this
  * object's own plain values, but on no setting. What settings say belongs in a source's `switches`.
  */
-export interface Dialect {
+export interface Dialect extends PluginFolders {
   /** Its name, given the one that pi would use. */
   nameOf?(candidate: Candidate): string;
   /**
@@ -52,8 +60,6 @@ export interface Dialect {
   offersTemplates?: boolean;
   /** A plugin's name, which comes before that name and a colon. */
   prefix?: string;
-  /** The folder of the plugin that the files belong to. */
-  pluginRoot?: string;
   /** True if a file with no description, or with frontmatter past mending, still loads, described by its first line. */
   isForgiving?: boolean;
   /** True if a skill's file must be spelt `SKILL.md`, in that very case. */
@@ -141,6 +147,10 @@ export class Candidate {
   faultAt(key: string, code: Code, cause: string, hint: string): Failure {
     return failure(code, this.file.path, cause, hint, lineOfKey(this.frontmatter.block, key));
   }
+}
+
+export function pluginFoldersOf({ pluginRoot, pluginData }: PluginFolders): PluginFolders {
+  return { ...pluginRoot && { pluginRoot }, ...pluginData && { pluginData } };
 }
 
 export function isSkillFileName(name: string): boolean {

@@ -4,15 +4,25 @@ import { basename, dirname, sep } from "node:path";
 import { Failure, failure } from "../util/diagnostic.ts";
 import { hiddenTextFinding } from "../util/hidden_text.ts";
 import type { Scope } from "../util/names.ts";
-import { quote, splitList } from "../util/text.ts";
-import { asList, isFields, textOrNull, textsOf } from "../util/values.ts";
-import { type Candidate, type FoundFile, type Parsed, SKILL_FILE } from "./dialect.ts";
+import { quote } from "../util/text.ts";
+import { asList, isFields, textOrNull } from "../util/values.ts";
+import {
+  type Candidate,
+  type FoundFile,
+  type Parsed,
+  type PluginFolders,
+  pluginFoldersOf,
+  SKILL_FILE,
+} from "./dialect.ts";
 import { type Frontmatter, lineOfKey } from "./frontmatter.ts";
+import { type Requirements, requirementsOf } from "./requirements.ts";
+import { addRunOptions, modelOf, type RunOptions } from "./run_options.ts";
+import { tagsOf, toolsOf } from "./tools.ts";
 
 const CONTROL = /[^ -~\xa0-\uffff]/;
 
 /** A skill without its body. `list --json` prints exactly this. */
-export interface Skill {
+export interface Skill extends RunOptions, PluginFolders {
   /** Unique among the active skills. */
   name: string;
   /** What it does and when to use it, trimmed. */
@@ -53,8 +63,10 @@ export interface Skill {
   enabled: boolean;
   /** Every key, as parsed. */
   frontmatter: Record<string, unknown>;
-  /** The folder of the plugin that it belongs to, which `${CLAUDE_PLUGIN_ROOT}` stands for. */
-  pluginRoot?: string;
+  /** The model that it asks for, in its agent's words. */
+  model?: string;
+  /** Set if it says what it needs. */
+  requires?: Requirements;
   /** Another name that it answers to, such as its folder's for Claude Code. */
   alias?: string;
   /** `builtin::NAME`, in the pack scope only. */
@@ -94,7 +106,11 @@ export function parseSkill(candidate: Candidate): Parsed<Skill> {
   skill.enabled = candidate.switchOf("enabled", true);
   candidate.hiddenBecause = dialect.hiddenBecause?.(candidate);
   if (candidate.hiddenBecause) skill.disableModelInvocation = true;
-  if (dialect.pluginRoot) skill.pluginRoot = dialect.pluginRoot;
+  addRunOptions(skill, written);
+  const [model, requires] = [modelOf(written), requirementsOf(written)];
+  if (model) skill.model = model;
+  if (requires) skill.requires = requires;
+  if (dialect.pluginRoot) Object.assign(skill, pluginFoldersOf(dialect));
   if (alias) skill.alias = alias;
   if (scope === "pack") Object.assign(skill, { id: `builtin::${name}`, kind: "manifest", origin: "builtin" });
   return skill;
@@ -143,32 +159,6 @@ function toSkill(
 export function allTagsOf({ tags, frontmatter }: Pick<Skill, "tags" | "frontmatter">): string[] {
   const atTop = frontmatter.tags;
   return atTop === undefined ? tags : [...tags, ...tagsOf(Array.isArray(atTop) ? atTop.map(String) : String(atTop))];
-}
-
-export function tagsOf(value: unknown): string[] {
-  return typeof value === "string" ? splitList(withoutBrackets(value)) : textsOf(value);
-}
-
-export function toolsOf(value: unknown): string[] {
-  return typeof value === "string" ? splitTools(withoutBrackets(value)) : textsOf(value);
-}
-
-/** A list that YAML rejected was taken as written, brackets and all. */
-function withoutBrackets(text: string): string {
-  return text.startsWith("[") && text.endsWith("]") ? text.slice(1, -1) : text;
-}
-
-/** Splits at commas and spaces, except inside parentheses, as in `Bash(git add:*)`. */
-function splitTools(text: string): string[] {
-  const tools = [""];
-  let depth = 0;
-  for (const token of text.match(/[()]|[\s,]+|[^()\s,]+/g) ?? []) {
-    if (token === "(") depth++;
-    if (token === ")" && depth > 0) depth--;
-    if (depth === 0 && /^[\s,]/.test(token)) tools.push("");
-    else tools[tools.length - 1] += token;
-  }
-  return tools.filter(Boolean);
 }
 
 /** A loose file that fails is worth a warning if it was asked for by name, has a description, or may have one. */

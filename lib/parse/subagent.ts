@@ -2,24 +2,36 @@
 
 import { Failure, failure, valueOf } from "../util/diagnostic.ts";
 import type { Scope } from "../util/names.ts";
-import { booleanOf, type Fields, isFields, textOrNull } from "../util/values.ts";
-import { type Candidate, isBrokenFrontmatter, type Parsed, placeName } from "./dialect.ts";
-import { toolsOf } from "./skill.ts";
+import { booleanOf, type Fields, textOrNull } from "../util/values.ts";
+import {
+  type Candidate,
+  isBrokenFrontmatter,
+  type Parsed,
+  placeName,
+  type PluginFolders,
+  pluginFoldersOf,
+} from "./dialect.ts";
+import type { ToolLimits } from "./permission.ts";
+import { modelOf } from "./run_options.ts";
+import { isToolLimitKey, toolLimitsIn, toolsOf } from "./tools.ts";
+
+/** In Codex's words: nothing, the working folder, or anything. */
+export type Sandbox = "read-only" | "workspace-write" | "danger-full-access";
 
 /** A subagent without its body. */
-export interface Subagent {
+export interface Subagent extends ToolLimits, PluginFolders {
   /** Unique among the active subagents. */
   name: string;
   /** When to hand work to it. */
   description: string;
-  /** The tools that it may use; `null` if it does not say, and so has its parent's. */
-  tools: string[] | null;
-  /** The tools that it may not use, if it names any. */
-  disallowedTools?: string[];
+  /** What its tools may change, if it says. */
+  sandbox?: Sandbox;
   /** The model that it asks for, in its agent's words. */
   model: string | null;
   /** The skills that are in its prompt from the start. */
   skills: string[];
+  /** Set if its prompt has no instruction files, by `omitClaudeMd`. */
+  omitsInstructions?: true;
   /** Its file, as found. */
   path: string;
   /** The kind of source that it came from. */
@@ -40,18 +52,29 @@ export function parseSubagent(candidate: Candidate): Parsed<Subagent> {
     const hint = "Add one that says when to hand work to it.";
     return failure("missing-description", file.path, "The subagent has no description.", hint, 1);
   }
-  const [model, skills] = [textOrNull(written.model), toolsOf(written.skills)];
-  return { name, description, ...toolsIn(written), model, skills, path: file.path, scope };
+  const sandbox = sandboxOf(written);
+  return {
+    name,
+    description,
+    ...toolLimitsIn(written),
+    ...sandbox && { sandbox },
+    model: modelOf(written),
+    skills: toolsOf(written.skills),
+    ...booleanOf(written.omitClaudeMd) && { omitsInstructions: true },
+    path: file.path,
+    scope,
+    ...pluginFoldersOf(candidate.dialect),
+  };
 }
 
-/** `tools` is a list, or an object that says of each tool whether it is on. So is opencode's `permission`. */
-function toolsIn({ tools, permission, disallowedTools }: Fields): Pick<Subagent, "tools" | "disallowedTools"> {
-  const answers = [tools, permission].filter(isFields).flatMap((byTool) => Object.entries(byTool));
-  const isOff = (answer: unknown): boolean => answer === "deny" || booleanOf(answer) === false;
-  const [off, on] = [true, false].map((side) =>
-    answers.filter(([, answer]) => isOff(answer) === side).map(([tool]) => tool)
-  );
-  const listed = (tools ?? null) === null || isFields(tools) ? null : toolsOf(tools);
-  const disallowed = [...new Set([...toolsOf(disallowedTools), ...off.filter((tool) => tool !== "*")])];
-  return { tools: off.includes("*") ? on : listed, ...disallowed.length > 0 && { disallowedTools: disallowed } };
+/** True for a key under which some agent reads a limit on a subagent, or a near spelling of one. */
+export function isLimitKey(key: string): boolean {
+  return isToolLimitKey(key) || ["sandbox_mode", "readonly", "permissionMode"].includes(key);
+}
+
+/** Cursor's `readonly` and Claude Code's plan mode say the same as Codex's `read-only`. So does an unclear value. */
+function sandboxOf({ sandbox_mode: mode, readonly, permissionMode }: Fields): Sandbox | undefined {
+  if (booleanOf(readonly ?? false) !== false || permissionMode === "plan") return "read-only";
+  if (mode === undefined || mode === null) return undefined;
+  return mode === "workspace-write" || mode === "danger-full-access" ? mode : "read-only";
 }

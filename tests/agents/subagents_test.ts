@@ -71,7 +71,7 @@ test("a subagent's limits on tools are kept in each of their forms, and one whos
   const { subagents } = box.sees({ subagents: "a b c", warnings: "invalid-yaml" });
   assert.deepEqual(subagents.map(({ tools, disallowedTools }) => [tools, disallowedTools]), [
     [null, ["Write", "Edit"]],
-    [null, ["write", "bash"]],
+    [null, ["write", "edit", "bash", "apply_patch"]],
     [["read"], undefined],
   ]);
 });

@@ -53,7 +53,7 @@ export function claudePlugins(
     return [];
   };
   const sourcesFor = (ids: string[]): SourceSpec[] =>
-    ids.flatMap(locate).flatMap((plugin) => sourcesOf(context, plugin, ...switches));
+    ids.flatMap((id) => locate(id).flatMap((plugin) => sourcesOf(context, plugin, dataFolder(own, id), ...switches)));
   return {
     sources: sourcesFor([...new Set([...on.keys(), ...inSkills.keys()])].filter((id) => !isOff(id))),
     offBecause,
@@ -61,6 +61,10 @@ export function claudePlugins(
       (registry?.entries("plugins") ?? []).filter(([id]) => !on.has(id))
         .flatMap(([id]) => sourcesFor([id]).map((spec) => ({ ...spec, reason: offReason(id) }))),
   };
+}
+
+function dataFolder(own: string | undefined, id: string): string | undefined {
+  return own && join(own, "plugins/data", id.replace(/[^\w-]/g, "-"));
 }
 
 /** Gives the installed plugin that an id names, or what keeps it from loading. */
@@ -118,11 +122,17 @@ function pluginsAmongSkills(
   return plugins;
 }
 
-function sourcesOf(context: ProfileContext, plugin: Plugin, ofItems: Switches, ofSubagents: Switches): SourceSpec[] {
+function sourcesOf(
+  context: ProfileContext,
+  plugin: Plugin,
+  pluginData: string | undefined,
+  ofItems: Switches,
+  ofSubagents: Switches,
+): SourceSpec[] {
   const { name, root, listing = {}, market } = plugin;
   const place = pluginPlace(context, root, market);
   const [manifest] = context.settings("package", [join(root, MANIFEST)], place.reader);
-  const ofPlugin: Dialect = { pluginRoot: root, prefix: pluginName(manifest, name) };
+  const ofPlugin: Dialect = { pluginRoot: root, pluginData, prefix: pluginName(manifest, name) };
   const dialect: Dialect = {
     ...ofPlugin,
     nameOf: (candidate) => textOrNull(candidate.written.name) ?? commandName(candidate),
