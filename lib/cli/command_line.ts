@@ -1,71 +1,52 @@
 /** From the words of a command line to the options that a command runs with. */
 
 import { dirname } from "node:path";
+import { Argument, Command, CommanderError } from "commander";
 import { DISK, readStdin } from "../fs/file_system.ts";
 import { optionRow, type OptionValues } from "../options/table.ts";
 import { createHost } from "../trust/places.ts";
-import { orThrow, usageError } from "../util/diagnostic.ts";
+import { orThrow, type SkillrootError, usageError } from "../util/diagnostic.ts";
 import { type Host, pathVariable, resolveTyped } from "../util/host.ts";
-import { orList, plural, quote } from "../util/text.ts";
-import { type Fields, isFields, once } from "../util/values.ts";
-import { type CommandArgument, type CommandSpec, type Flag, flagsOf, flagUsage } from "./commands.ts";
-
-const NEGATIVE_NUMBER = /^-\d*\.?\d+(?:e[+-]?\d+)?$/;
+import { quote } from "../util/text.ts";
+import { type Fields, isFields } from "../util/values.ts";
+import { type CommandSpec, type Flag, flagsOf, flagUsage } from "./commands.ts";
 
 export interface CommandLine {
   args: string[];
   /** In the order typed. A switch has no text. */
   typed: { flag: Flag; text?: string }[];
-  /** The words that look like flags, and are none of the command's. */
-  unknown: string[];
-  /** The last word, if it is a flag that lacks its value. */
-  unfinished?: Flag;
+  wantsHelp?: boolean;
+  /** What is wrong with the line, apart from the values of its flags. The other parts hold what could be read. */
+  fault?: CommanderError;
 }
 
-/** Tells flags from arguments, and refuses nothing. A library for this would take a quarter of a short run to load. */
-export function splitWords(command: string, [...words]: readonly string[]): CommandLine {
-  const known = once(() => flagsOf(command));
-  const line: CommandLine = { args: [], typed: [], unknown: [] };
-  for (let word = words.shift(); word !== undefined; word = words.shift()) {
-    if (word === "--") line.args = line.args.concat(words.splice(0));
-    else if (word === "-" || !word.startsWith("-") || NEGATIVE_NUMBER.test(word)) line.args.push(word);
-    else {
-      const [name, attached] = flagIn(word);
-      const flag = known().find(({ long, short }) => name === `--${long}` || (short && name === `-${short}`));
-      const text = attached ?? (flag?.placeholder && words.shift());
-      if (!flag || (!flag.placeholder && text !== undefined)) line.unknown.push(word);
-      else if (flag.placeholder && text === undefined) line.unfinished = flag;
-      else line.typed.push({ flag, text });
-    }
+export function readWords({ name, args = [] }: CommandSpec, words: readonly string[]): CommandLine {
+  const parser = new Command(name).exitOverride().configureOutput({ writeErr() {} }).helpOption(false);
+  const line: CommandLine = { args: [], typed: [] };
+  for (const { usage, choices } of args) {
+    parser.addArgument(choices ? new Argument(usage).choices(choices) : new Argument(usage));
   }
-  return line;
-}
-
-/** A value may be attached to its flag, as in `--cwd=DIR` and `-CDIR`. */
-function flagIn(word: string): [name: string, attached?: string] {
-  if (!word.startsWith("--")) return [word.slice(0, 2), word.slice(2) || undefined];
-  const equals = word.indexOf("=");
-  return equals < 0 ? [word] : [word.slice(0, equals), word.slice(equals + 1)];
-}
-
-/** What is wrong with a line, apart from the values of its flags. */
-export function usageFault({ name, args: wanted = [] }: CommandSpec, line: CommandLine): string | undefined {
-  const { args, unknown, unfinished } = line;
-  if (unfinished) return `${flagUsage(unfinished)} lacks its value.`;
-  if (unknown.length > 0) return `${name} has no flag ${quote(unknown[0])}.`;
-  for (const [index, { usage, choices }] of wanted.entries()) {
-    const arg = args[index];
-    if (arg === undefined && usage.startsWith("<")) return `${name} needs ${usage}.`;
-    if (arg !== undefined && choices && !choices.includes(arg)) {
-      return `${name} takes ${orList(choices)}, not ${quote(arg)}.`;
-    }
+  parser.option("-h, --help").on("option:help", () => line.wantsHelp = true);
+  for (const flag of flagsOf(name)) {
+    parser.option(flagUsage(flag)).on(`option:${flag.long}`, (text?: string) => line.typed.push({ flag, text }));
   }
-  if (args.length <= wanted.length || wanted.some(isVariadic)) return undefined;
-  return `${name} takes ${plural(wanted.length, "argument")}, so ${quote(args[wanted.length])} is one too many.`;
+  try {
+    parser.parse(words, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    line.fault = error;
+  }
+  return { ...line, args: parser.args };
 }
 
-export function isVariadic({ usage }: CommandArgument): boolean {
-  return usage.includes("...");
+/** The library's message is "error: the cause", and then any suggestion in brackets. */
+export function wrongUsage(cwd: string, command: string, { message }: CommanderError): SkillrootError {
+  const [, cause, suggestion] = /^error: (.*?)\.?(?:\n\((Did you mean .*)\))?$/s.exec(message)!;
+  return usageError(
+    cwd,
+    `${cause[0].toUpperCase()}${cause.slice(1)}.`,
+    suggestion ?? `See "skillroot ${command} --help".`,
+  );
 }
 
 export function optionsFromFlags(typed: CommandLine["typed"], cwd: string): OptionValues {

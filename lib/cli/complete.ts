@@ -9,14 +9,7 @@ import { optionRow } from "../options/table.ts";
 import { isVisible } from "../parse/skill.ts";
 import { offeredTools } from "../serve/tools.ts";
 import type { Host } from "../util/host.ts";
-import {
-  type CommandLine,
-  hostIn,
-  isVariadic,
-  optionsFromFlags,
-  splitWords,
-  withOptionsFiles,
-} from "./command_line.ts";
+import { type CommandLine, hostIn, optionsFromFlags, readWords, withOptionsFiles } from "./command_line.ts";
 import { COMMANDS, flagsOf } from "./commands.ts";
 import { catalogOptions } from "./invocation.ts";
 import { safeLine } from "./terminal.ts";
@@ -41,15 +34,18 @@ async function completionsFor(start: Host, [name, ...words]: string[], current: 
   if (name === undefined) return current.startsWith("-") ? [["--help"], ["--version"]] : [...commands, ["help"]];
   if (name === "help") return [...commands, ["flags"]];
   const command = COMMANDS.find((spec) => spec.name === name);
-  const line = splitWords(name, words);
-  const flag = line.unfinished;
-  if (!command || line.unknown.length > 0) return [];
+  const line = command && readWords(command, words);
+  if (!line || line.fault?.code === "commander.unknownOption") return [];
+  const lacksValue = line.fault?.code === "commander.optionMissingArgument";
+  const flag = flagsOf(name).find(({ long, short }) =>
+    lacksValue && [`--${long}`, `-${short}`].includes(words.at(-1)!)
+  );
   if (!flag && current.startsWith("-")) {
     return [...flagsOf(name).map(({ long, help }) => [`--${long}`, help] as const), ["--help"]];
   }
 
   const { args = [] } = command;
-  const argument = args[line.args.length] ?? args.find(isVariadic);
+  const argument = args[line.args.length] ?? args.find(({ usage }) => usage.includes("..."));
   const kind = flag ? optionRow(flag.name).value.completes : argument?.choices ?? argument?.completes;
   if (kind === "paths" || kind === "folders") return kind;
   if (kind === "names-or-paths" && /^[.~]|\//.test(current)) return "paths";

@@ -5,7 +5,6 @@ import { usageError } from "../util/diagnostic.ts";
 import type { Host } from "../util/host.ts";
 import { nearestNames } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
-import { splitWords, usageFault } from "./command_line.ts";
 import { COMMAND_GROUPS, COMMANDS, type CommandSpec, type Flag, flagsOf, flagUsage } from "./commands.ts";
 import { blocks, heading, table, wrap } from "./layout.ts";
 import { Screen, STDOUT } from "./terminal.ts";
@@ -28,16 +27,13 @@ interface HelpPage {
   examples: readonly string[];
 }
 
-/** The help that `argv` asks for. If it asks for none, this throws what is wrong with it. */
+/** The help that `argv` asks for. If it asks for none it names no command, and this throws. */
 export function helpFor(argv: readonly string[], host: Host): string {
   const isHelpCommand = argv[0] === "help";
-  const [name, ...words] = isHelpCommand ? argv.slice(1) : argv;
+  const name = argv[isHelpCommand ? 1 : 0];
   const command = COMMANDS.find((spec) => spec.name === name);
-  const line = splitWords(name, command ? words : argv);
-  if (!isHelpCommand && !line.unknown.some((word) => word === "--help" || word === "-h")) {
-    if (!command) throw usageError(host.cwd, ...commandFault(argv));
-    const hint = nearestFlag(line.unknown[0], flagsOf(name).map(({ long }) => long));
-    throw usageError(host.cwd, usageFault(command, line)!, hint ?? `See "skillroot ${name} --help".`);
+  if (!isHelpCommand && !argv.includes("--help") && !argv.includes("-h")) {
+    throw usageError(host.cwd, ...commandFault(argv));
   }
   if (command) return render(commandPage(command), host);
   if (name === "flags") {
@@ -53,21 +49,14 @@ export function helpFor(argv: readonly string[], host: Host): string {
 function commandFault(argv: readonly string[]): [cause: string, hint: string] {
   const [first] = argv;
   const names = COMMANDS.map(({ name }) => name);
-  const seeHelp = 'See "skillroot --help".';
   if (first === undefined) return ["A command is needed.", `Choose from ${names.join(", ")}.`];
-  if (!first.startsWith("-")) {
-    const [nearest] = nearestNames(first, [...names, "help"]);
-    return [`There is no command ${quote(first)}.`, nearest ? `Did you mean ${nearest}?` : seeHelp];
+  const isFlag = first.startsWith("-");
+  if (isFlag && argv.some((word) => names.includes(word))) {
+    return [`${quote(first)} comes before the command.`, "Put flags after the command's name."];
   }
-  return argv.some((word) => names.includes(word))
-    ? [`${quote(first)} comes before the command.`, "Put flags after the command's name."]
-    : [`There is no flag ${quote(first)}.`, nearestFlag(first, ["version"]) ?? seeHelp];
-}
-
-function nearestFlag(word: string = "", flags: string[]): string | undefined {
-  const typed = /^--([^=]{3,})/.exec(word)?.[1];
-  const nearest = typed && nearestNames(typed, [...flags, "help"])[0];
-  return nearest && `Did you mean --${nearest}?`;
+  const [nearest] = nearestNames(first, isFlag ? ["--version", "--help"] : [...names, "help"]);
+  const hint = nearest ? `Did you mean ${nearest}?` : 'See "skillroot --help".';
+  return [`There is no ${isFlag ? "flag" : "command"} ${quote(first)}.`, hint];
 }
 
 function overview(): HelpPage {

@@ -8,7 +8,7 @@ import type { Host } from "../util/host.ts";
 import { prettyJson } from "../util/print_json.ts";
 import { reasonFor } from "../util/system_error.ts";
 import { VERSION } from "../util/version.ts";
-import { hostIn, optionsFromFlags, splitWords, usageFault, withOptionsFiles } from "./command_line.ts";
+import { hostIn, optionsFromFlags, readWords, withOptionsFiles, wrongUsage } from "./command_line.ts";
 import { COMMANDS } from "./commands.ts";
 import type { Invocation, Outcome } from "./invocation.ts";
 import { fails, muted, renderDiagnostics, Screen, shown, STDERR, STDOUT, stdoutFailure, write } from "./terminal.ts";
@@ -72,8 +72,9 @@ async function execute(argv: readonly string[], invocation: Invocation, hasCwd: 
   if (name === "--version" || name === "-V") return printing(`skillroot ${VERSION}\n`);
   if (name === "__complete") return printing(await (await import("./complete.ts")).completeLine(start, words));
   const command = COMMANDS.find((spec) => spec.name === name);
-  const line = splitWords(name, words);
-  if (!command || usageFault(command, line)) return printing((await import("./help.ts")).helpFor(argv, start));
+  const line = command && readWords(command, words);
+  if (!line || line.wantsHelp) return printing((await import("./help.ts")).helpFor(argv, start));
+  if (line.fault) throw wrongUsage(start.cwd, name, line.fault);
 
   const { args, typed } = line;
   invocation.flags = optionsFromFlags(typed, start.cwd);

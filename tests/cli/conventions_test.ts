@@ -24,9 +24,11 @@ test("wrong usage is exit 2, with the cause", (box) => {
     [["lits"], /Did you mean list/],
     [["help", "lits"], /Did you mean list/],
     [["list", "--strcit"], /Did you mean --strict/],
-    [["list", "--skills"], /--skills <PATH> lacks its value/],
+    [["--verison"], /Did you mean --version/],
+    [["list", "--a\nb"], /Unknown option/],
+    [["list", "--skills"], /'--skills <PATH>' argument missing/],
     [["-C", ".", "list"], /after the command/],
-    [["list", "extra"], /"extra" is one too many/],
+    [["list", "extra"], /Too many arguments.*extra/],
     [["list", "--scope", "usr"], /"user"/],
     [["list", "--mute", "colision"], /"collision"/],
     [["list", "-C", "nowhere"], /nowhere/],
@@ -36,7 +38,7 @@ test("wrong usage is exit 2, with the cause", (box) => {
     [["prompt", "--system", "a", "--system-file", "b"], /only one/],
     [["prompt", "--append-file", "gone.md"], /gone\.md/],
     [["show"], /NAME/],
-    [["trust", "maybe"], /allow, deny or forget/],
+    [["trust", "maybe"], /allow, deny, forget/],
   ];
   for (const [args, cause] of cases) {
     const { stdout, stderr } = run(box, args, { status: 2 });
