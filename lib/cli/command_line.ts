@@ -7,6 +7,7 @@ import { optionRow, type OptionValues } from "../options/table.ts";
 import { createHost } from "../trust/places.ts";
 import { orThrow, type SkillrootError, usageError } from "../util/diagnostic.ts";
 import { type Host, pathVariable, resolveTyped } from "../util/host.ts";
+import { nearestNames } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
 import { type Fields, isFields } from "../util/values.ts";
 import { type CommandSpec, type Flag, flagsOf, flagUsage } from "./commands.ts";
@@ -21,7 +22,9 @@ export interface CommandLine {
 }
 
 export function readWords({ name, args = [] }: CommandSpec, words: readonly string[]): CommandLine {
-  const parser = new Command(name).exitOverride().configureOutput({ writeErr() {} }).helpOption(false);
+  // Commander's own help and suggestions sort by locale, and the binary has no locale tables.
+  const parser = new Command(name).helpOption(false).showSuggestionAfterError(false)
+    .exitOverride().configureOutput({ writeErr() {} });
   const line: CommandLine = { args: [], typed: [] };
   for (const { usage, choices } of args) {
     parser.addArgument(choices ? new Argument(usage).choices(choices) : new Argument(usage));
@@ -39,14 +42,11 @@ export function readWords({ name, args = [] }: CommandSpec, words: readonly stri
   return { ...line, args: parser.args };
 }
 
-/** The library's message is "error: the cause", and then any suggestion in brackets. */
 export function wrongUsage(cwd: string, command: string, { message }: CommanderError): SkillrootError {
-  const [, cause, suggestion] = /^error: (.*?)\.?(?:\n\((Did you mean .*)\))?$/s.exec(message)!;
-  return usageError(
-    cwd,
-    `${cause[0].toUpperCase()}${cause.slice(1)}.`,
-    suggestion ?? `See "skillroot ${command} --help".`,
-  );
+  const cause = message.replace(/^error: (.)(.*?)\.?$/s, (_, first, rest) => `${first.toUpperCase()}${rest}.`);
+  const unknown = /^Unknown option '--([^=']{3,})/.exec(cause)?.[1];
+  const nearest = unknown && nearestNames(unknown, [...flagsOf(command).map(({ long }) => long), "help"])[0];
+  return usageError(cwd, cause, nearest ? `Did you mean --${nearest}?` : `See "skillroot ${command} --help".`);
 }
 
 export function optionsFromFlags(typed: CommandLine["typed"], cwd: string): OptionValues {

@@ -24,6 +24,7 @@ test("wrong usage is exit 2, with the cause", (box) => {
     [["lits"], /Did you mean list/],
     [["help", "lits"], /Did you mean list/],
     [["list", "--strcit"], /Did you mean --strict/],
+    [["prompt", "--toolz"], /Did you mean --tool/],
     [["--verison"], /Did you mean --version/],
     [["list", "--a\nb"], /Unknown option/],
     [["list", "--skills"], /'--skills <PATH>' argument missing/],
