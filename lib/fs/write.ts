@@ -6,41 +6,67 @@
 import {
   closeSync,
   fchmodSync,
+  fchownSync,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
   readdirSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { errorCode } from "../util/system_error.ts";
 
-const DRAFT_ENDING = /^\.[\da-f-]{36}\.tmp$/;
+const DRAFT_ENDING = /\.[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
+
+/** Whether a name or path is that of a draft, which a writer that was killed leaves behind. */
+export function isDraft(path: string): boolean {
+  return DRAFT_ENDING.test(path);
+}
 
 /**
- * Replaces the file at a real path, and keeps its mode. `fill` gets an empty draft, and returns false to give up.
- * The result is false if it did, or if another writer has cleared the draft away.
+ * Replaces the file at a real path, and keeps its mode and owner. `fill` gets an empty draft, and returns false to
+ * give up. So may `isStillWanted`, which is asked at the last moment. The result is false if either did, or if
+ * another writer has cleared the draft away.
  */
-export function replaceFile(path: string, fill: (draft: string) => boolean | void): boolean {
+export function replaceFile(
+  path: string,
+  fill: (draft: string) => boolean | void,
+  isStillWanted: () => boolean = () => true,
+): boolean {
   const draft = `${path}.${crypto.randomUUID()}.tmp`;
-  const mode = statSync(path, { throwIfNoEntry: false })?.mode;
+  const original = statSync(path, { throwIfNoEntry: false });
   // The draft is never open to more readers than the file is, and its owner must be able to fill it.
-  const fd = openSync(draft, "wx", mode === undefined ? undefined : mode | 0o600);
+  const fd = openSync(draft, "wx", original && original.mode | 0o600);
   try {
     try {
       if (fill(draft) === false) return false;
-      if (mode !== undefined) fchmodSync(fd, mode);
+      if (original) copyPermissions(original, fd);
       fsyncSync(fd);
     } finally {
       closeSync(fd);
     }
-    return succeeds(() => renameSync(draft, path), "ENOENT");
+    return isStillWanted() && succeeds(() => renameSync(draft, path), "ENOENT");
   } finally {
     rmSync(draft, { force: true });
   }
+}
+
+/** It throws if the owner cannot be kept. The group is kept where the system allows, since its owner may not be in it. */
+function copyPermissions({ uid, gid, mode }: Stats, fd: number): void {
+  const own = fstatSync(fd);
+  if (own.uid !== uid) fchownSync(fd, uid, gid);
+  else if (own.gid !== gid) succeeds(() => fchownSync(fd, uid, gid), "EPERM");
+  fchmodSync(fd, mode);
+}
+
+/** A rename asks only the folder's leave, and so would replace a read-only file. */
+export function assertWritable(path: string): void {
+  closeSync(openSync(path, "r+"));
 }
 
 /** Returns false if the draft is gone. It is not made again, since its loss means that another writer came later. */
@@ -52,8 +78,8 @@ export function writeDraft(draft: string, content: string | Uint8Array): boolean
 export function clearDrafts(path: string, ownDraft?: string): void {
   const [folder, name] = [dirname(path), basename(path)];
   for (const entry of readdirSync(folder)) {
-    const isDraft = entry.startsWith(name) && DRAFT_ENDING.test(entry.slice(name.length));
-    if (isDraft && join(folder, entry) !== ownDraft) rmSync(join(folder, entry), { force: true });
+    const isOfFile = isDraft(entry) && entry.replace(DRAFT_ENDING, "") === name;
+    if (isOfFile && join(folder, entry) !== ownDraft) rmSync(join(folder, entry), { force: true });
   }
 }
 
@@ -61,13 +87,13 @@ export function makeFolder(path: string): void {
   mkdirSync(path, { recursive: true });
 }
 
-/** False if another process got there first, which the system reports as `lostRace`. */
-export function succeeds(action: () => void, lostRace: string): boolean {
+/** False if the system reports the `expected` error, as when another process got there first. */
+export function succeeds(action: () => void, expected: string): boolean {
   try {
     action();
     return true;
   } catch (error) {
-    if (errorCode(error) === lostRace) return false;
+    if (errorCode(error) === expected) return false;
     throw error;
   }
 }
