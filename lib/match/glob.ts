@@ -64,7 +64,7 @@ export function globMatcher(glob: string, dotNames: boolean): (path: string) => 
   return (path) => path === glob || expression.test(path);
 }
 
-/** A `globMatcher` that pays for each test. It gives `undefined` for a path that is too dear to judge. */
+/** A `globMatcher` that pays for each test. It gives `undefined` for a path that is too costly to judge. */
 export function boundedMatcher(typed: string, dotNames: boolean, budget: WorkBudget): BoundedMatcher {
   const glob = comparable(typed);
   if (!isGlobWithinLimits(glob)) return () => undefined;
