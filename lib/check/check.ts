@@ -8,7 +8,15 @@ import type { CatalogOptions } from "../load/config.ts";
 import { checkOptions, checkParameter, HOST_VALUE, pickOptions } from "../options/check.ts";
 import { TEXTS } from "../options/values.ts";
 import { type Code, meaningOf, SELECTABLE, type Severity } from "../util/codes.ts";
-import { type Diagnostic, diagnostic, DISCARD, distinct, Failure, valueOf, withSeverity } from "../util/diagnostic.ts";
+import {
+  type Diagnostic,
+  diagnostic,
+  distinct,
+  Failure,
+  type Report,
+  valueOf,
+  withSeverity,
+} from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
 import { MAX_FINDINGS } from "../util/limits.ts";
 import { isMarkdown } from "../util/paths.ts";
@@ -112,20 +120,21 @@ export function inputOfTyped(
   return inputOfPaths(configOf({ ...host, ...pickOptions(options, LOAD_KEYS) }), targets);
 }
 
-/** `fixes` is filled with the mend of each finding that has one. */
+/** `fixes` is filled with the fix of each finding that has one. */
 export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map<Diagnostic, Fix>): CheckResult {
   const { config: { host }, project } = input;
   const { select, mute, ignores, maxPromptTokens } = readCheckSettings(input, options);
   const rules = allRules().filter(({ code }) => !SELECTABLE.includes(code) || select.has(code) || select.has("all"));
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline, input);
-  const files = filesToJudge(input, ignores);
+  const gaps: Diagnostic[] = [];
+  const files = filesToJudge(input, ignores, (finding) => isGap(finding) && gaps.push(finding));
   const found = [...files.values()].flatMap((file) => findingsIn(file, rules, project));
 
   // A rule says where in the file a fault is, and loading only that there is one.
   const realPathOf = (path: string): string => files.get(path)?.realPath ?? path;
   const placed = new Set(found.map(({ code, path }) => `${code} ${realPathOf(path)}`));
   // The project's own settings have no say over the lock.
-  const fromLoading = input.findings.filter(({ code, path }) =>
+  const fromLoading = [...input.findings, ...gaps].filter(({ code, path }) =>
     code === "drift" || (!placed.has(`${code} ${realPathOf(path)}`) && !ignores(realPathOf(path)))
   );
   const all = inOrder([...fromLoading, ...promptsTooLarge(project, maxPromptTokens), ...found], files);
@@ -154,15 +163,24 @@ export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map
 }
 
 /** By path. Each skill is followed by the Markdown that it bundles, and a real file counts once. */
-function filesToJudge({ files, project }: CheckInput, ignores: (path: string) => boolean): Map<string, CheckedFile> {
+function filesToJudge(
+  { files, project }: CheckInput,
+  ignores: (path: string) => boolean,
+  report: Report,
+): Map<string, CheckedFile> {
   listBundled(files.filter(({ isUnparsed }) => !isUnparsed), ({ path, source }) => {
-    return new SkillFolder({ path, dir: dirname(path), ownsFolder: true }, source, project.layout).bundled(DISCARD);
+    return new SkillFolder({ path, dir: dirname(path), ownsFolder: true }, source, project.layout).bundled(report);
   });
   const judged = files.filter(({ realPath }) => !ignores(realPath));
   const seen = new Set(judged.map(({ realPath }) => realPath));
   const isNewPage = ({ path, realPath }: CheckedFile): boolean =>
     isMarkdown(path) && !ignores(realPath) && !seen.has(realPath) && !!seen.add(realPath);
   return new Map(judged.flatMap((file) => [file, ...file.bundled?.filter(isNewPage) ?? []]).map((it) => [it.path, it]));
+}
+
+/** Whether a finding tells of a folder that was not looked into. */
+function isGap({ code }: Diagnostic): boolean {
+  return code === "unreadable" || code === "walk-limit";
 }
 
 function inOrder(findings: Finding[], files: Map<string, CheckedFile>): Finding[] {
@@ -184,11 +202,17 @@ function findingsIn(file: CheckedFile, rules: Rule[], project: Project): Finding
     for (const fault of find(document, project)) if (faults.push(fault) > MAX_FINDINGS) break;
     if (faults.splice(MAX_FINDINGS).length > 0) {
       const cause = `Findings of ${code} past the limit of ${grouped(MAX_FINDINGS)} in one file are not listed.`;
-      found.push(diagnostic("too-large", file.path, cause, "Mend these, and check again."));
+      found.push(diagnostic("too-large", file.path, cause, "Repair these, and check again."));
     }
-    for (const { cause, hint, at, subject, fix } of faults.sort((a, b) => (a.at?.offset ?? 0) - (b.at?.offset ?? 0))) {
-      const finding = { ...diagnostic(code, file.path, cause, hint), ...at && document.locate(at) };
-      found.push({ ...finding, ...subject && { subject }, fix: fix && { document, edits: fix } });
+    for (const fault of faults.sort((a, b) => (a.at?.offset ?? 0) - (b.at?.offset ?? 0))) {
+      const { cause, hint, at, subject, severity, fix } = fault;
+      const finding = { ...diagnostic(fault.code ?? code, file.path, cause, hint), ...at && document.locate(at) };
+      found.push({
+        ...finding,
+        ...subject && { subject },
+        ...severity && { severity },
+        fix: fix && { ...fix, document },
+      });
     }
   }
   return found;

@@ -9,11 +9,11 @@ import { type Dialect, isSkillPath, SKILL_FILE } from "../parse/dialect.ts";
 import { blockOf, bodyOffset, type Frontmatter, parseFrontmatter } from "../parse/frontmatter.ts";
 import { type Inline, markdownBlocks, markdownInlines } from "../parse/markdown.ts";
 import { topLevelEntries } from "../parse/yaml.ts";
-import type { Code } from "../util/codes.ts";
+import type { Code, Severity } from "../util/codes.ts";
 import { type Diagnostic, Failure, valueOf } from "../util/diagnostic.ts";
 import { withSlashes } from "../util/paths.ts";
 import { decodeText, withLf } from "../util/text.ts";
-import { once, textOrNull } from "../util/values.ts";
+import { type Fields, once, textOrNull } from "../util/values.ts";
 import type { Project } from "./project.ts";
 
 const LENIENT_UTF8 = new TextDecoder();
@@ -52,6 +52,12 @@ export interface TextEdit extends Span {
   text: string;
 }
 
+export interface TextFix {
+  edits: TextEdit[];
+  /** The frontmatter's keys whose values it changes, with `undefined` for one that goes. It may change no other. */
+  changes?: Fields;
+}
+
 /** Its row in the table of codes says how much it counts, and whether it must be selected. */
 export interface Rule {
   code: Code;
@@ -62,6 +68,10 @@ export interface Rule {
 }
 
 export interface RuleFault {
+  /** By default, the rule's own. */
+  code?: Code;
+  /** By default, that of its code. */
+  severity?: Severity;
   cause: string;
   hint: string;
   /** Left out if the file as a whole is at fault. */
@@ -69,7 +79,7 @@ export interface RuleFault {
   /** Tells it from the rule's other findings in the file. See `Diagnostic.subject`. */
   subject?: string;
   /** Only where there is one right answer. */
-  fix?: TextEdit[];
+  fix?: TextFix;
 }
 
 /** Each folder is listed once: a nested skill takes its own files out of the list of the skill around it. */

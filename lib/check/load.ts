@@ -58,6 +58,7 @@ export function inputOfCatalog(catalog: Catalog): CheckInput {
   const isWanted = ({ kind, path }: Entry): boolean =>
     (isWithin(cwd, path) || !nested.has(path)) && (kind !== "skill" || config.filters.length === 0);
   const input = inputOf(config, project, sources, [own, loadedByAgents(project, isWanted)]);
+  input.findings.push(...project.gaps.filter(({ path }) => isWithin(cwd, path) || isWithin(path, cwd)));
 
   // A repository of skills loads none of them, and they are what its owner wants checked.
   const isPlain = !options.skills?.length && !options.pack && !config.lock && trust.decision.level !== "untrusted";
@@ -102,7 +103,12 @@ export function inputOfPaths(config: Config, targets: CheckTargets): CheckInput 
   const others = [...loaded.entries.filter(wasRead), ...placed];
   const skills = skillsUnder(layout, reader, { paths, templates, allowEmpty }, others);
   const input = inputOf(config, project, skills.sources, [skills, loaded]);
-  return { ...withMore(input, { files: placed, findings: [...findings, ...skills.drift] }), beyond, isForeign };
+  const gaps = project.gaps.filter(({ path }) => isNamed(path));
+  return {
+    ...withMore(input, { files: placed, findings: [...findings, ...gaps, ...skills.drift] }),
+    beyond,
+    isForeign,
+  };
 }
 
 export function isUnderAny(fs: FileSystem, paths: string[]): (path: string) => boolean {
@@ -133,7 +139,7 @@ function inputOf(config: Config, project: Project, sources: Source[], loads: Loa
 
   // What keeps a file from being checked is an error, or a pipeline would pass while it checks less than it should.
   const failed = loads.flatMap(({ entries }) => entries).filter(isItem)
-    .filter((entry) => entry.problem && ["skill", "template"].includes(kindOf(entry, config.fs)));
+    .filter((entry) => entry.problem && kindOf(entry, config.fs) !== "instructions");
   const blocking = new Set(failed.map(({ problem }) => problem));
   const typed = new Set(sources.filter((it) => it.scope === "flag" || it.namedBy === "--pack").map(({ path }) => path));
   const isError = (finding: Diagnostic): boolean => {

@@ -5,13 +5,12 @@ import { type AgentPrompt, type AgentView, Survey } from "../explain/survey.ts";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import { type Config, reconfigured } from "../load/config.ts";
 import { type Entry, isItem, ofKind } from "../load/entry.ts";
-import { coversAny, type FileGlobs } from "../match/glob.ts";
-import { MAX_MATCHING_STEPS } from "../util/limits.ts";
+import type { FileGlobs } from "../match/glob.ts";
+import { PathSet } from "../match/path_set.ts";
 import { type AgentName, agentsOf } from "../util/names.ts";
 import { ancestors, isWithin, withSlashes } from "../util/paths.ts";
 import { byteLength } from "../util/text.ts";
 import { groupBy, memoized, once } from "../util/values.ts";
-import { WorkBudget } from "../util/work_budget.ts";
 
 /** How one agent reads one file. */
 export interface AgentReading {
@@ -65,14 +64,9 @@ export class Project extends Survey {
 
   readonly #paths = once(() => this.files().map(({ path }) => path));
   readonly #byName = once(() => groupBy(this.#paths(), (path) => basename(path)));
-  readonly #globBudget = new WorkBudget(MAX_MATCHING_STEPS * 20);
-  /** Many rules have the same glob, and each try goes through every file. */
-  readonly #matches = memoized((base) =>
-    memoized((glob) =>
-      coversAny({ patterns: [glob], base, ignoresCase: true }, this.#paths(), this.#globBudget) ||
-      this.#globBudget.refusals > 0
-    )
-  );
+  readonly #pathSet = once(() => new PathSet(this.#paths().map((path) => this.#fromRoot(path))));
+  /** Many rules have the same glob. */
+  readonly #matches = memoized((base) => memoized((glob) => this.#pathSet().has(glob, this.#fromRoot(base))));
 
   /** `loaded` are a catalog's entries, which speak for the files that no agent finds in the project. */
   constructor(config: Config, cwd: string, readonly loaded: Entry[] = []) {
@@ -104,8 +98,8 @@ export class Project extends Survey {
     return !!this.#byName().get(basename(name))?.some((path) => withSlashes(path).endsWith(`/${name}`));
   }
 
-  /** False if no file matches a glob. Past the limit on matching, nothing more is known. */
-  mayHaveMatch(base: string, glob: string): boolean {
+  /** Whether a file matches a glob; `undefined` if that is past the limit on matching. */
+  hasMatch(base: string, glob: string): boolean | undefined {
     return this.#matches(base)(glob);
   }
 
@@ -113,6 +107,11 @@ export class Project extends Survey {
   isIgnored(path: string): boolean {
     const { root, layout } = this;
     return layout.isIgnored(isWithin(root, path) ? join(layout.trust.realRoot, relative(root, path)) : path);
+  }
+
+  /** Of a path at or below the root. It runs for every file, where `relative` would be slow. */
+  #fromRoot(path: string): string {
+    return withSlashes(path.slice(this.root.length)).replace(/^\//, "");
   }
 }
 

@@ -48,9 +48,12 @@ export class Survey {
   readonly fs: FileSystem;
   readonly root: string;
 
+  /** The folders that the listing of `files` could not enter, once it has been made. */
+  readonly gaps: Diagnostic[] = [];
+
   /** Every file that is not ignored. A review takes those too, since a change may add one. */
   readonly files = once(() => {
-    if (this.layout.config.confinedTo === undefined) return projectFiles(this.layout);
+    if (this.layout.config.confinedTo === undefined) return projectFiles(this.layout, (gap) => this.gaps.push(gap));
     return walk(this.root, { ...EVERY_FILE, links: "none" }, this.layout.trust.project).filter(isFoundFile);
   });
 

@@ -1,15 +1,24 @@
 import assert from "node:assert/strict";
-import { chmodSync, lstatSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, chownSync, lstatSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import process from "node:process";
+import * as fc from "fast-check";
+import { inputOfTyped, judge } from "../../lib/check/check.ts";
+import { applyFixes } from "../../lib/check/fix.ts";
+import { isDraft, replaceFile } from "../../lib/fs/write.ts";
+import { createHost } from "../../lib/mod.ts";
 import { BUILDS } from "../support/builds.ts";
-import { run } from "../support/cli.ts";
-import { manifest, posixTest, test } from "../support/sandbox.ts";
+import { json, run } from "../support/cli.ts";
+import { runs } from "../support/property.ts";
+import { linuxTest, manifest, posixTest, type Sandbox, test } from "../support/sandbox.ts";
+import { asOrdinaryUser } from "../support/ordinary_user.ts";
 
-/** A second build would find the files mended. */
+/** A second build would find the files repaired. */
 const ONCE = { builds: BUILDS.slice(0, 1) };
 const FAILS_ONCE = { ...ONCE, status: 1 };
 
 /** Frontmatter before and after. Where there is no after, there is more than one right answer. */
-const MENDS: [string, string?][] = [
+const REPAIRS: [string, string?][] = [
   ["name: tea\ndescription: Two modes: fast", 'name: tea\ndescription: "Two modes: fast"'],
   ['name: tea\ndescription: Say "it\'s": C:\\x', "name: tea\ndescription: 'Say \"it''s\": C:\\x'"],
   ["description: Use when:\n  asked: twice\nname: tea", 'description: "Use when:\n  asked: twice"\nname: tea'],
@@ -18,18 +27,21 @@ const MENDS: [string, string?][] = [
   ["# ours\ndescription: a: b\nlicense:   MIT", 'name: tea\n# ours\ndescription: "a: b"\nlicense:   MIT'],
   ["name: Tea\ndescription: T", "name: tea\ndescription: T"],
   ["name: tea\ndescription: T\nallowed_tools: Read", "name: tea\ndescription: T\nallowed-tools: Read"],
+  ["Name: tea\ndescription: T", "name: tea\ndescription: T"],
+  ["Name: mate\ndescription: T"],
+  ["name: tea\ndescription: Two modes: fast\nUse when: asked"],
   ["name: tea\ndescription: Brews # a note"],
   ["name: mate\ndescription: T"],
   ["name: tea\ndescription: T\nlicence: MIT"],
   ['name: tea\ndescription: "Say "hi" first"'],
 ];
 
-test("--fix makes each sure mend, and changes no other byte", (box) => {
+test("--fix makes each sure repair, and changes no other byte", (box) => {
   const saved = (yaml: string, index: number) => {
     const text = `---\n${yaml}\n---\nBoil  wäter. \n`;
     return index % 2 ? `\ufeff${text.replaceAll("\n", "\r\n")}` : text;
   };
-  const cases = MENDS.flatMap((mend) => [mend, mend]);
+  const cases = REPAIRS.flatMap((repair) => [repair, repair]);
   const paths = cases.map(([before], index) => box.write(`proj/${index}/tea/SKILL.md`, saved(before, index)));
   const flags = ["--select", "misspelt-key", "--mute", "collision", "--json"];
   const { fixed, diagnostics } = JSON.parse(run(box, ["check", ".", "--fix", ...flags], FAILS_ONCE).stdout);
@@ -61,3 +73,73 @@ test("--fix leaves what is muted", (box) => {
   run(box, ["check", ".", "--fix", "--mute", "repaired-yaml"]);
   assert.equal(readFileSync(path, "utf8"), manifest("tea", "a: b"));
 });
+
+/** Checks the project, and gives the function that then makes the fixes. */
+function fixer(box: Sandbox) {
+  const fixes = new Map();
+  const input = inputOfTyped(createHost({ cwd: box.at("proj"), env: box.env }), ["."], [], {});
+  const { diagnostics } = judge(input, { select: ["all"] }, fixes);
+  return () => applyFixes(diagnostics, fixes);
+}
+
+test("of two fixes that would give one key twice, only the first is made", (box) => {
+  const path = box.skill("proj/tea", { extra: "allowed_tools: Read\nallowedTools: Grep\n" });
+  fixer(box)();
+  assert.equal(readFileSync(path, "utf8"), manifest("tea", "Makes tea.", "allowed-tools: Read\nallowedTools: Grep\n"));
+});
+
+test("whatever its frontmatter, a skill that loaded has the same name and description after --fix", (box) => {
+  const line = fc.constantFrom(
+    ...["name: tea", "Name: tea", "NAME: mate", "Description: Other", "allowed_tools: Read", "Allowed-Tools: a: b"],
+    ...["and more", '  it\'s: "so"', "", "# note", "user: hi", "<example>", "Context: a: b", "license: [a", "- item"],
+  );
+  const description = fc.constantFrom("Brews", "Use when: asked", '"Hot" tea', "[WIP]", "C:\\x: it's", "*a: b");
+  const loaded = () => box.catalog({ skills: ["tea"] }).skills.map(({ name, description }) => [name, description]);
+  const lines = fc.array(line, { maxLength: 3 });
+  let repaired = 0;
+  fc.assert(
+    fc.property(lines, description, lines, (above, text, below) => {
+      box.write("proj/tea/SKILL.md", ["---", ...above, `description: ${text}`, ...below, "---", "Boil."].join("\n"));
+      const before = loaded();
+      repaired += fixer(box)().fixed.length;
+      assert.deepEqual(loaded(), before);
+    }),
+    runs(200),
+  );
+  assert.ok(repaired > 20);
+});
+
+test("a file that changed after it was checked is left alone, however late", (box) => {
+  const [path, other] = ["proj/a", "proj/b"].map((folder) => box.skill(folder, { description: "a: b" }));
+  const fix = fixer(box);
+  writeFileSync(path, manifest("a", "c: d"));
+  const { fixed, failures } = fix();
+  assert.deepEqual([fixed, failures].map((list) => list.map(({ path }) => path)), [[other], [path]]);
+  assert.equal(replaceFile(path, (draft) => assert.ok(isDraft(draft)), () => false), false);
+  assert.deepEqual([readFileSync(path, "utf8"), readdirSync(box.at("proj/a"))], [manifest("a", "c: d"), ["SKILL.md"]]);
+});
+
+linuxTest("--fix goes on past a file that it cannot write, and reports all that it did", (box) => {
+  const [a, b, c] = ["a", "b", "c"].map((name) => box.skill(`proj/${name}`, { description: "a: b" }));
+  if (process.getuid?.() === 0) {
+    for (const path of [a, b, c]) for (const it of [path, dirname(path)]) chownSync(it, 4242, 0);
+  }
+  chmodSync(b, 0o444);
+  const { fixed, diagnostics } = json(box, ["check", ".", "--fix"], { ...ONCE, ...asOrdinaryUser(box), status: 2 });
+  assert.deepEqual(fixed.map(({ path }) => path), [a, c]);
+  assert.deepEqual(diagnostics.map(({ code, path }) => [code, path]), [["repaired-yaml", b], ["cannot-write", b]]);
+});
+
+test("--fix and lock keep a file's owner, and leave a file whose owner they cannot keep", (box) => {
+  for (const build of BUILDS) {
+    const [skill, lock] = [box.skill("proj/.pi/skills/tea", { description: "a: b" }), box.write("proj/lock", "")];
+    for (const path of [skill, lock]) chownSync(path, 1000, 1001);
+    chmodSync(skill, 0o666);
+    chmodSync(box.at("proj/.pi/skills/tea"), 0o777);
+    assert.deepEqual(json(box, ["check", "--fix"], { ...asOrdinaryUser(box), status: 2 }).fixed, []);
+    run(box, ["check", "--fix"], { builds: [build] });
+    run(box, ["lock", "lock"], { builds: [build] });
+    for (const { uid, gid } of [skill, lock].map((path) => statSync(path))) assert.deepEqual([uid, gid], [1000, 1001]);
+    box.remove("proj/lock");
+  }
+}, process.getuid?.() !== 0);

@@ -199,3 +199,8 @@ posixTest("a rule that is refused is a warning, though its agent lists rules amo
   box.link("proj/.cursor/rules/a.mdc", box.write("home/diary.mdc", "Text."));
   assert.deepEqual(brief(checkCatalog(box.catalog())), ["warning outside-project"]);
 });
+
+test("a glob that cannot be judged gets no all-clear", (box) => {
+  box.skill("proj/.claude/skills/tea", { extra: "paths: 'a*b*c*d*e*f'\n" });
+  assert.deepEqual(brief(check(box, ["."])), ["warning too-large:4"]);
+});

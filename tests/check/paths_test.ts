@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
+import { chmodSync } from "node:fs";
 import { configOf } from "../../lib/catalog/load_catalog.ts";
 import { makeLock } from "../../lib/catalog/lock.ts";
 import { inputOfPaths } from "../../lib/check/load.ts";
 import { observedDisk } from "../../lib/fs/dependencies.ts";
 import { checkCatalog, type Collision } from "../../lib/mod.ts";
-import { manifest, posixTest, test } from "../support/sandbox.ts";
+import { json, run } from "../support/cli.ts";
+import { linuxTest, manifest, posixTest, test } from "../support/sandbox.ts";
+import { asOrdinaryUser } from "../support/ordinary_user.ts";
 import { brief, check, hide } from "./support.ts";
 
 test("paths are searched to the bottom, and one that is missing or empty fails", (box) => {
@@ -168,4 +171,18 @@ test("nested skills do not multiply the folders that are listed", (box) => {
     return count;
   };
   assert.equal(listings(20), listings(1));
+});
+
+linuxTest("a folder that cannot be entered gets no all-clear, unless it is ignored", (box) => {
+  box.skill("proj/.claude/skills/tea");
+  box.write("proj/.gitignore", "data/");
+  const shut = ["proj/web", "proj/.claude/skills/tea/notes", "proj/data"].map((folder) => box.mkdir(folder));
+  for (const folder of shut) chmodSync(folder, 0);
+  try {
+    const { diagnostics } = json(box, ["check"], { ...asOrdinaryUser(box), status: 1 });
+    assert.deepEqual(diagnostics.map(({ path }) => path).sort(), shut.slice(0, 2).sort());
+    assert.match(run(box, ["check", "web"], { ...asOrdinaryUser(box), status: 1 }).stdout, /unreadable/);
+  } finally {
+    for (const folder of shut) chmodSync(folder, 0o755);
+  }
 });

@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { dirname, join, relative, resolve } from "node:path";
-import { type FileGlobs, isGlobWithinLimits, splitGlobs } from "../../match/glob.ts";
+import { type FileGlobs, splitGlobs } from "../../match/glob.ts";
 import { plainText } from "../../parse/markdown.ts";
 import { type Diagnostic, diagnostic } from "../../util/diagnostic.ts";
 import { MAX_IMPORT_WORDS } from "../../util/limits.ts";
@@ -100,14 +100,20 @@ export const deadGlob: Rule = {
   reads: ["skill", "instructions"],
   *find(document, project) {
     const { patterns = [], base = "" } = globsOf(document, project) ?? {};
-    const globs = patterns.filter((glob) => !glob.startsWith("!") && isGlobWithinLimits(glob));
+    const globs = patterns.filter((glob) => !glob.startsWith("!"));
     if (globs.length === 0 || !isWithin(project.root, base) || !isWithin(project.root, document.file.path)) return;
-    const isLive = (glob: string): boolean => project.mayHaveMatch(base, glob);
+    const isLive = (glob: string): boolean | undefined => project.hasMatch(base, glob);
     const spanOf = (glob: string): Span | undefined => {
       const offset = document.text.slice(0, document.bodyStart).indexOf(glob);
       return offset < 0 ? undefined : { offset, length: glob.length };
     };
-    const dead = globs.filter((glob) => !isLive(glob));
+    for (const glob of globs.filter((glob) => isLive(glob) === undefined)) {
+      const cause = `Whether the glob ${
+        quote(glob)
+      } matches a file is not known, since it is past a limit on matching.`;
+      yield { code: "too-large", cause, hint: "Give it fewer wildcards.", at: spanOf(glob), subject: glob };
+    }
+    const dead = globs.filter((glob) => isLive(glob) === false);
     let isExplained = false;
     for (const glob of dead) {
       const [why, meant] = MISLEADING_FORMS.find(([, meant]) => meant(glob) !== glob && isLive(meant(glob))) ?? [];
@@ -137,7 +143,7 @@ function globsOf({ file, frontmatter }: Document, project: Project): FileGlobs |
 
 /** Claude Code lists this much of a skill's `description` and `when_to_use` together. */
 const CLAUDE_LISTED_LENGTH = 1536;
-const DEAREST_NAMED = 3;
+const COSTLIEST_NAMED = 3;
 
 export const overAgentLimit: Rule = {
   code: "over-agent-limit",
@@ -166,14 +172,14 @@ export const overAgentLimit: Rule = {
   },
 };
 
-/** It is about no one file, so it is no rule of a document. Each finding is placed at the agent's dearest file. */
+/** It is about no one file, so it is no rule of a document. Each finding is placed at the agent's costliest file. */
 export function promptsTooLarge(project: Project, limit?: number): Diagnostic[] {
   if (limit === undefined) return [];
   return project.prompts().filter(({ tokens }) => tokens > limit).map(({ agent, tokens, parts }) => {
-    const dearest = parts.toSorted((a, b) => b.tokens - a.tokens).slice(0, DEAREST_NAMED);
+    const costliest = parts.toSorted((a, b) => b.tokens - a.tokens).slice(0, COSTLIEST_NAMED);
     const cause = `Every prompt of ${agent} has about ${grouped(tokens)} tokens, and the limit is ${grouped(limit)}. ` +
-      `Most come from ${dearest.map(({ path, tokens }) => `${path} (${grouped(tokens)})`).join(", ")}.`;
+      `Most come from ${costliest.map(({ path, tokens }) => `${path} (${grouped(tokens)})`).join(", ")}.`;
     const hint = "Move detail to skills, or to rules with globs.";
-    return { ...diagnostic("prompt-too-large", dearest[0].path, cause, hint), subject: agent };
+    return { ...diagnostic("prompt-too-large", costliest[0].path, cause, hint), subject: agent };
   });
 }

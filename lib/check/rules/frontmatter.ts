@@ -6,12 +6,15 @@ import type { Code } from "../../util/codes.ts";
 import { causeOf } from "../../util/diagnostic.ts";
 import { quote } from "../../util/text.ts";
 import { isFields } from "../../util/values.ts";
-import type { Document, Rule, RuleFault, TextEdit } from "../document.ts";
+import type { Document, Rule, RuleFault, TextEdit, TextFix } from "../document.ts";
 
-/** The rule for a liberty that loading took with a value, which quotes would mend. */
+/** The rule for a value that loading read leniently, and that quotes would repair. */
 function needsQuotes(code: Code, why: string): Rule {
   return { code, why, reads: ["skill", "template", "subagent"], find: (document) => valuesToQuote(document, code) };
 }
+
+/** A line of a description that YAML takes for the next key, as in `Use when: asked`. */
+const PROSE_AS_KEY = /^(?!Name$)(?:\p{Lu}.*|.* .*|user|assistant)$/u;
 
 function* valuesToQuote(document: Document, code: Code): Generator<RuleFault> {
   const { findings, block, written } = document.frontmatter;
@@ -30,9 +33,12 @@ function* valuesToQuote(document: Document, code: Code): Generator<RuleFault> {
       ? joined === written[key]
       : source === inline && !/\s#(?:\s|$)/.test(inline);
     // Where a value has quotes or brackets of its own, the author may have meant them as YAML's.
-    const isSure = isMeant && inline !== "" && !(/^["']/.test(source) && source.endsWith(source[0])) &&
-      (key === "description" || !/^["'[{]/.test(source));
-    const fix = isSure ? quoted(code === "repaired-yaml" ? source : inline, at.offset) : undefined;
+    const mayBeYaml = (/^["']/.test(source) && source.endsWith(source[0])) ||
+      (key !== "description" && /^["'[{]/.test(source));
+    const mayGoOn = key === "description" && PROSE_AS_KEY.test(entries[index + 1]?.key ?? "");
+    const isSure = isMeant && inline !== "" && !mayBeYaml && !mayGoOn;
+    const changes = code === "repaired-yaml" ? undefined : { [key]: inline };
+    const fix = isSure ? { edits: quoted(source, at.offset), changes } : undefined;
     yield { cause: causeOf(finding), hint: finding.hint, at, subject: key, fix };
   }
 }
@@ -129,13 +135,20 @@ const misspeltKey: Rule = {
       // Beside the known key, its camel or snake case is there for another agent.
       if (!meant || (keys.has(meant) && lettersOf(key) === lettersOf(meant))) continue;
       const cause = `The key ${quote(key)} is not a known one.`;
-      const at = document.keySpan(key);
-      const isSure = lettersOf(key) === lettersOf(meant) && document.text.startsWith(key, at.offset);
-      const fix = isSure ? [{ offset: at.offset, length: key.length, text: meant }] : undefined;
-      yield { cause, hint: `Did you mean "${meant}"?`, at, subject: key, fix };
+      // The key `name` decides what a skill is called, so `missing-name` says whether it may be respelt.
+      const isSure = lettersOf(key) === lettersOf(meant) && meant !== "name";
+      const fix = isSure ? renamedKey(document, key, meant) : undefined;
+      yield { cause, hint: `Did you mean "${meant}"?`, at: document.keySpan(key), subject: key, fix };
     }
   },
 };
+
+export function renamedKey(document: Document, key: string, meant: string): TextFix | undefined {
+  const { offset } = document.keySpan(key);
+  if (!document.text.startsWith(key, offset)) return undefined;
+  const changes = { [key]: undefined, [meant]: document.frontmatter.fields[key] };
+  return { edits: [{ offset, length: key.length, text: meant }], changes };
+}
 
 function lettersOf(key: string): string {
   return key.toLowerCase().replace(/[-_\s]/g, "");

@@ -8,8 +8,9 @@ import type { Code } from "../../util/codes.ts";
 import { withoutHiddenText } from "../../util/hidden_text.ts";
 import { MAX_COMPATIBILITY_LENGTH, MAX_DESCRIPTION_LENGTH, MAX_NAME_LENGTH } from "../../util/limits.ts";
 import { quote } from "../../util/text.ts";
-import { codePoints, type Document, type Rule, type TextEdit } from "../document.ts";
+import { codePoints, type Document, type Rule, type TextFix } from "../document.ts";
 import { foldersOf } from "../places.ts";
+import { renamedKey } from "./frontmatter.ts";
 
 /** Marks count with their letter: many scripts cannot be written without them. */
 const NAME_PART = /^[\p{L}\p{N}][\p{L}\p{N}\p{M}]*$/u;
@@ -49,7 +50,7 @@ const invalidName: Rule = {
     // "Green Tea" in green-tea can only mean the folder's name.
     const isPlain = document.text.slice(at.offset, at.offset + at.length).replace(/^(["'])(.*)\1$/, "$2") === name;
     const fix = isPlain && name.toLowerCase().replace(/[\s_]+/g, "-") === folder
-      ? [{ ...at, text: folder }]
+      ? { edits: [{ ...at, text: folder }], changes: { name: folder } }
       : undefined;
     yield { cause: `The name ${quote(name)} ${fault}.`, hint, at, fix };
   },
@@ -92,13 +93,16 @@ function nameOfFolder(fs: FileSystem, { file }: Document): string | undefined {
   return isSkillPath(file.path) && !other && isText && !faultOf(name) ? name : undefined;
 }
 
-function addedName(fs: FileSystem, document: Document): TextEdit[] | undefined {
+function addedName(fs: FileSystem, document: Document): TextFix | undefined {
   const { block, fields } = document.frontmatter;
   const name = nameOfFolder(fs, document);
   // A line can only be added to a map that has its keys at the margin.
-  if (!name || Object.hasOwn(fields, "name") || topLevelEntries(block.yaml).length === 0) return undefined;
+  if (!name || topLevelEntries(block.yaml).length === 0) return undefined;
+  const key = Object.keys(fields).find((key) => key.toLowerCase() === "name");
+  // Under any other name than its folder's, which it has had so far, it would be another skill.
+  if (key) return fields[key] === name ? renamedKey(document, key, "name") : undefined;
   const { offset, length } = document.restOfLine(document.keySpan("name").offset);
-  return [{ offset: offset + length, length: 0, text: `\nname: ${name}` }];
+  return { edits: [{ offset: offset + length, length: 0, text: `\nname: ${name}` }], changes: { name } };
 }
 
 /** A description with this many telling words is not called vague, however short. */

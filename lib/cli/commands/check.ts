@@ -1,6 +1,6 @@
 import { loadCatalog } from "../../catalog/load_catalog.ts";
 import { inputOfTyped, judge } from "../../check/check.ts";
-import { applyFixes, type Fix } from "../../check/fix.ts";
+import { applyFixes, type Fix, fixableAmong } from "../../check/fix.ts";
 import { type CheckInput, inputOfCatalog } from "../../check/load.ts";
 import { type Diagnostic, usageError } from "../../util/diagnostic.ts";
 import { addDiagnostics, catalogOptions, type Invocation, type Outcome } from "../invocation.ts";
@@ -22,13 +22,12 @@ export function run(invocation: Invocation): Outcome {
   const fixes = new Map<Diagnostic, Fix>();
   let result = judge(load(), flags, fixes);
   // What is muted, or known to a baseline, was meant to be left as it is.
-  const fixable = (): Diagnostic[] =>
-    muted(result.diagnostics, flags).filter((finding) => finding.severity !== "info" && fixes.has(finding));
-  const fixed = flags.fix ? applyFixes(fixable(), fixes) : [];
+  const open = (): Diagnostic[] => muted(result.diagnostics, flags).filter(({ severity }) => severity !== "info");
+  const { fixed, failures } = applyFixes(flags.fix ? open() : [], fixes);
   if (fixed.length > 0) result = judge(load(), flags, fixes);
 
   const { paths, diagnostics, textOf } = result;
-  addDiagnostics(invocation, diagnostics);
+  addDiagnostics(invocation, [...diagnostics, ...failures]);
   return {
     json: () => ({ checked: paths.length, ...flags.fix && { fixed } }),
     text(screen, shown) {
@@ -37,7 +36,12 @@ export function run(invocation: Invocation): Outcome {
       return blocks(
         textReport(screen, shown, textOf, flags.verbose),
         fixed.flatMap((finding) => wrap(screen, `Fixed ${finding.code} at ${location(screen, finding)}.`)),
-        ...checkSummary(screen, muted(invocation.diagnostics, flags), paths.length, fixable().length),
+        ...checkSummary(
+          screen,
+          muted(invocation.diagnostics, flags),
+          paths.length,
+          flags.fix ? 0 : fixableAmong(open(), fixes).length,
+        ),
       );
     },
     covers: () => true,

@@ -96,7 +96,7 @@ export function checkSummary(screen: Screen, findings: Diagnostic[], checked: nu
   const totals = [[errors.length, "error"] as const, [warnings.length, "warning"] as const]
     .filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
   const aside = infos.length > 0 ? ` (and ${infos.length} as info)` : "";
-  const offer = fixable > 0 ? ` --fix would mend ${grouped(fixable)}.` : "";
+  const offer = fixable > 0 ? ` --fix would repair ${grouped(fixable)}.` : "";
   return [
     rows.map((group) => `  ${grouped(group.length).padStart(width)}  ${label(screen, group[0])}`),
     wrap(screen, `Checked ${plural(checked, "file")}: ${totals.join(", ") || "nothing to report"}${aside}.${offer}`),
