@@ -70,6 +70,7 @@ export const CODES = {
   "not-in-cwd": { severity: "info", cause: "a `.rpi` or `.pi` above the working folder was not read", cure: "run there, with `-C`" },
   "not-loaded": { severity: "info", cause: "no skill was found or matched, but the working folder holds some that no source covers", cure: "pass the flag that the message names" },
   "not-locked": { severity: "info", cause: "the lock does not cover a file, so under it the file is not served", cure: "name `user` in `--scope` when you lock, or stop ignoring the file" },
+  "not-pending": { severity: "warning", cause: "a shell command in a skill or command cannot be filled in safely, so the host is not asked to run it", cure: "pass the argument as a plain word of a program, not as code" },
   "not-utf8": { severity: "warning", check: "error", cause: "a file's text or name is not UTF-8, or the text has NUL bytes", cure: "save or name it in UTF-8" },
   "nothing-to-check": { severity: "error", check: "only", cause: "`check` found no skill, template or instruction file", cure: "give it the right folder" },
   "outside-project": { severity: "warning", cause: "the project supplies a path that leads outside it, or a file that is not of the type that its name says", cure: "approve the project, if you trust it" },
