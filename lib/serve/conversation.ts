@@ -18,6 +18,7 @@ import { showSkill } from "../use/show.ts";
 import { type Diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { estimateTokens } from "../util/text.ts";
 import { catalogSource, LISTING_FOR_TOOLS, toolDefinitions } from "./offer.ts";
+import { resumedOptions, savedForm, unsavedForm } from "./saved.ts";
 import {
   type CatalogSource,
   TOOL_KEYS,
@@ -39,8 +40,8 @@ const CONVERSATION_KEYS = [...PROMPT_KEYS.filter((name) => name !== "givenSkills
 const ALL_KEYS = [...CATALOG_KEYS, ...CONVERSATION_KEYS];
 
 /**
- * Keeps the marks of what a model has been sent, and follows the disk. `JSON.stringify` saves it, and the constructor
- * takes back what was saved.
+ * Keeps the marks of what a model has been sent, and follows the disk. `JSON.stringify` saves it, and
+ * {@link Conversation.fromJSON} resumes it.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -59,12 +60,26 @@ export class Conversation {
 
   /** Many conversations can share a `catalog`, which then stands in for the options that say what to load. */
   constructor(options: ConversationOptions = {}, catalog?: Catalog | LiveCatalog) {
-    const checked = checkOptions(options, catalog ? CONVERSATION_KEYS : ALL_KEYS);
+    const checked = checkOptions(unsavedForm(options, !!catalog), catalog ? CONVERSATION_KEYS : ALL_KEYS);
     this.#options = catalog ? checked : { ...checked, cwd: resolve(checked.cwd ?? ".") };
     this.#shared = catalog;
     const onLoad = ({ diagnostics }: Catalog): void => this.#log(diagnostics);
     const own = (): LiveCatalog => new LiveCatalog(pickOptions(this.#options, CATALOG_KEYS), { onLoad });
     this.#source = catalogSource(catalog === undefined ? own() : catalog);
+  }
+
+  /**
+   * Resumes a saved conversation, from its JSON as text or parsed. One that was given a catalog needs it again.
+   *
+   * With `options`, it goes on under those, and only the marks and the subagent are taken from what was saved.
+   */
+  static fromJSON(
+    saved: string | object,
+    options?: ConversationOptions,
+    catalog?: Catalog | LiveCatalog,
+  ): Conversation {
+    const checked = options === undefined ? undefined : checkOptions(options, ALL_KEYS);
+    return new Conversation(resumedOptions(saved, checked, !!catalog), catalog);
   }
 
   /** The system prompt. It names the tools, and lists the skills within `budget`, by default 2,000 tokens. */
@@ -120,9 +135,9 @@ export class Conversation {
     return new Conversation({ ...this.#options, seen: [], compacted: [], subagent: name }, this.#shared);
   }
 
-  /** The options and the marks, as a file for `--options` has them. What only a program can give is left out. */
+  /** The options and the marks, as a file for `--options` has them. `env` and functions are left out. */
   toJSON(): ConversationOptions {
-    return pickOptions(this.#options, ALL_KEYS.filter((name) => optionRow(name).commands));
+    return savedForm(this.#options, !!this.#shared);
   }
 
   #tools(): ToolRow[] {
