@@ -11,10 +11,11 @@ import { withoutHiddenText } from "../util/hidden_text.ts";
 import { inertText } from "../util/markup.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
-import { booleanOf, memoized, textOrNull } from "../util/values.ts";
+import { booleanOf, firstDefined, memoized, once, textOrNull } from "../util/values.ts";
 import type { TypedArguments } from "./arguments.ts";
 import { writeMark } from "./marks.ts";
-import { fillBody, inCodeOf } from "./placeholders.ts";
+import { LEADING_COMMAND, mentionsIn } from "./mentions.ts";
+import { fillBody } from "./placeholders.ts";
 import { loadBody, REQUEST_KEYS, type RequestOptions, SkillRequest } from "./request.ts";
 import { paragraphs, skillElement } from "./show.ts";
 
@@ -105,10 +106,6 @@ function notForUsers(item: Invocable): Diagnostic {
   return diagnostic("disabled", item.path, cause, `Remove "${key}: false" to use it.`);
 }
 
-const LEADING_COMMAND = /\s*\/(\S+)/gy;
-/** Not part of a word, a path, an assignment or a price. */
-const MENTION =
-  /(?<![\p{L}\p{N}_$\\/])\$(?![\d.,]+(?!\p{L}))([\p{L}\p{M}\p{N}_]+(?:[-:.][\p{L}\p{M}\p{N}_]+){0,20})([/=([]?)/gu;
 /** Not a path, and not a shell's variable such as `$HOME` or `$i`. */
 const MAY_BE_A_NAME = /^(?:\/|\$(?=.*\p{Ll}).)[^/\\]{2,}$/u;
 /** Each unknown name is compared with every known one. */
@@ -134,13 +131,13 @@ export function expandMessage(catalog: Catalog, message: string, options: Reques
   const commands = new Set<Invocable>();
   let end = 0;
   for (const [written, name] of message.matchAll(LEADING_COMMAND)) {
-    const found = find(`/${name}`);
+    const found = find("/", [name]);
     if (!found) break;
     commands.add(found);
     end += written.length;
   }
   const line = message.slice(end);
-  const mentioned = new Set(mentionsIn(line).flatMap((name) => find(`$${name}`) ?? []));
+  const mentioned = new Set(mentionsIn(line).flatMap((names) => find("$", names) ?? []));
   const others = [...mentioned].filter((item) => !commands.has(item));
   const expansion = expandAll(request, [...commands], others, { line });
   return commands.size > 0 ? expansion : { ...expansion, text: paragraphs(expansion.text, message) };
@@ -149,32 +146,31 @@ export function expandMessage(catalog: Catalog, message: string, options: Reques
 /** Every name that a message could invoke. */
 export function namesInMessage(message: string): string[] {
   const leading = Array.from(message.matchAll(LEADING_COMMAND), ([, name]) => name);
-  return [...leading, ...mentionsIn(message)].map(invokedName);
+  return [...leading, ...mentionsIn(message).flat()].map(invokedName);
 }
 
-function mentionsIn(text: string): string[] {
-  const isInCode = inCodeOf(text);
-  const names = new Set<string>();
-  for (const { 1: name, 2: after, index } of text.matchAll(MENTION)) if (!after && !isInCode(index)) names.add(name);
-  return [...names];
-}
-
-/** Finds what a `/name` or `$name` invokes. It warns once of each that was probably meant to invoke something. */
-function invocableFinder({ catalog, report }: SkillRequest): (word: string) => Invocable | undefined {
-  const all = [...catalog.templates, ...catalog.skills];
+/**
+ * Finds what a `/name` or `$name` invokes, given what the name may be. It warns of one that was probably meant to
+ * invoke something.
+ */
+function invocableFinder({ catalog, report }: SkillRequest): (sign: string, names: string[]) => Invocable | undefined {
+  const all = once(() => [...catalog.templates, ...catalog.skills]);
+  const named = memoized((name) =>
+    name.startsWith(SKILL_PREFIX) ? itemNamed(catalog.skills, name.slice(SKILL_PREFIX.length)) : itemNamed(all(), name)
+  );
   let misses = 0;
-  return memoized((word) => {
-    const name = word.slice(1);
-    const found = name.startsWith(SKILL_PREFIX)
-      ? itemNamed(catalog.skills, name.slice(SKILL_PREFIX.length))
-      : itemNamed(all, name);
+  const nearMiss = (sign: string, name: string): Diagnostic | undefined => {
+    if (!MAY_BE_A_NAME.test(sign + name) || misses++ >= MOST_NEAR_MISSES) return undefined;
+    const hint = didYouMean(name, all().filter(isUserInvocable).map(({ name }) => name));
+    const cause = `${quote(sign + name)} names no template or skill, so it is left as it was typed.`;
+    return hint ? diagnostic("unknown-name", catalog.host.cwd, cause, hint) : undefined;
+  };
+  return (sign, names) => {
+    const found = firstDefined(names, named);
     if (found && isUserInvocable(found)) return found;
-    const mayBeMeant = MAY_BE_A_NAME.test(word) && misses++ < MOST_NEAR_MISSES;
-    const hint = !found && mayBeMeant && didYouMean(name, all.filter(isUserInvocable).map(({ name }) => name));
-    const cause = `${quote(word)} names no template or skill, so it is left as it was typed.`;
-    const warning = found ? notForUsers(found) : hint && diagnostic("unknown-name", catalog.host.cwd, cause, hint);
+    const warning = found ? notForUsers(found) : nearMiss(sign, names.at(-1)!);
     if (warning) report(withSeverity("warning", warning));
-  });
+  };
 }
 
 /** Each command gets the arguments, which follow the last if none has a place for them. A mention gets none. */

@@ -1,12 +1,12 @@
 /** Fills in a body's placeholders, all in one pass, so that what an argument or a path holds is never expanded. */
 
-import { markdownBlocks, markdownInlines } from "../parse/markdown.ts";
 import type { Skill } from "../parse/skill.ts";
 import { argumentNamesOf, type Template } from "../parse/template.ts";
 import { diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { MAX_EXPANSION_LENGTH } from "../util/limits.ts";
 import { once } from "../util/values.ts";
 import { ARGUMENT_SYNTAXES, argumentsOf, type TypedArguments } from "./arguments.ts";
+import { type CodeRange, codeRanges, inCodeOf, inRanges } from "./code_ranges.ts";
 import type { SkillRequest } from "./request.ts";
 
 /** It takes in a leading `$`, so that `${baseDir}` in a skill's JavaScript is not taken for `{baseDir}`. */
@@ -104,24 +104,6 @@ function highestNumber(placeholders: Iterable<RegExpExecArray>): number {
   return highest;
 }
 
-interface CodeRange {
-  offset: number;
-  end: number;
-  /** The word after the opening backticks of a block. */
-  language?: string;
-}
-
-/** The code blocks and code spans of a Markdown text, in order. */
-function* codeRanges(text: string): Generator<CodeRange> {
-  for (const block of markdownBlocks(text)) {
-    const { kind, offset, end } = block;
-    if (kind === "code") yield { offset, end, language: /^[`~]+ *(\w+)/.exec(text.slice(offset, offset + 40))?.[1] };
-    for (const { kind, offset, length } of markdownInlines(text, block)) {
-      if (kind === "code") yield { offset, end: offset + length };
-    }
-  }
-}
-
 /** A variable that one block declares may be used by the other blocks of its language. */
 function* codeWithOwnBaseDir(body: string): Generator<CodeRange> {
   if (!OWN_BASE_DIR.test(body)) return;
@@ -129,18 +111,4 @@ function* codeWithOwnBaseDir(body: string): Generator<CodeRange> {
   const ranges = [...codeRanges(body)];
   const languages = new Set(ranges.filter(declares).map(({ language }) => language));
   yield* ranges.filter((range) => range.language ? languages.has(range.language) : declares(range));
-}
-
-/** Tells whether an offset is in code. The offsets must be asked in ascending order. */
-export function inCodeOf(text: string): (offset: number) => boolean {
-  return inRanges(codeRanges(text));
-}
-
-/** It takes no range until it is asked, as most texts have no placeholder. */
-function inRanges(ranges: Iterator<CodeRange>): (offset: number) => boolean {
-  let next: IteratorResult<CodeRange> | undefined;
-  return (offset) => {
-    while (!next || (!next.done && next.value.end <= offset)) next = ranges.next();
-    return !next.done && next.value.offset <= offset;
-  };
 }

@@ -66,3 +66,18 @@ test("a near miss, and a skill that a user may not invoke, give a warning and no
   assert.deepEqual(codes(send("/lord")), []);
   assert.throws(() => expandTemplate(catalog, "/lore"), { exitCode: 1, message: /only for the model/ });
 });
+
+test("a mention may be joined to Chinese, Japanese or Korean text", (box) => {
+  box.skills("proj/.pi/skills", "翻译", "翻译文档", "tea-time", "5");
+  const { send } = kitchen(box);
+  const expected = {
+    "まず$teaを使って(お願い)": ["tea"],
+    "请用$tea-time和$toast，谢谢": ["tea-time", "toast"],
+    "$tea를 써": ["tea"],
+    "请$翻译这段话": ["翻译"],
+    "请$翻译文档README": ["翻译文档"],
+    "値段は$5です。$teapotを、`$teaを`、これは$tea/xです": [],
+  };
+  for (const [message, used] of Object.entries(expected)) assert.deepEqual(names(send(message).used), used, message);
+  assert.match(send("まず$taestを").diagnostics[0].message, /"\$taest".*"toast"/);
+});
