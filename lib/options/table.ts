@@ -57,7 +57,9 @@ const SKILL_SUMMARY = is.objectOf<SkillSummary>({
 
 const AGENT = is.oneOf(["auto", "all", ...AGENT_NAMES]);
 const PROMPT = ["prompt"];
-const SERVING = ["mcp", "tools", "call"];
+const SERVING = ["mcp", "tools", "call", "serve"];
+/** A host passes the same flags to each of these. */
+const CONVERSING = ["prompt", "tools", "call", "expand", "context", "list", "search", "show", "export", "serve"];
 
 // deno-fmt-ignore
 const HOST_ROWS = {
@@ -132,10 +134,10 @@ const OPTION_TABLE = {
   section: { value: is.TEXT, commands: ["show"], flag: "--section HEADING", help: "give one section, with those below it" },
   nextPage: { value: is.callback<(page: number) => string>(), help: "how to ask for a page" },
   forModel: { value: is.SWITCH, commands: ["show", ...SERVING], flag: "--for-model", help: "offer only what is meant for a model", off: "offer what is meant for the host as well" },
-  toolFormat: { key: "format", value: is.oneOf(["mcp", "openai", "anthropic"]), commands: ["tools"], flag: "--format FORMAT", help: "mcp (the default), openai or anthropic" },
+  toolFormat: { key: "format", value: is.oneOf(["mcp", "openai", "openai-responses", "anthropic"]), commands: ["tools"], flag: "--format FORMAT", help: "mcp (the default), openai, openai-responses or anthropic" },
   message: { value: is.TEXT, commands: ["expand"], flag: "--message TEXT", help: "all that the user typed, which may invoke skills and commands" },
   arguments: { value: is.TEXT, help: "fill in a skill's placeholders with these" },
-  conversation: { value: is.SWITCH, commands: ["prompt", "tools"], flag: "--conversation", help: "the model has skillroot's tools, and the prompt lists the skills for them" },
+  conversation: { value: is.SWITCH, commands: CONVERSING, flag: "--conversation", help: "the model has skillroot's tools: the prompt lists the skills, and they load whole" },
   compacted: { value: is.TEXTS, commands: ["prompt", "show", "expand", "context", ...SERVING], flag: "--compacted MARK", help: "a mark from before the conversation was compacted" },
   seen: { value: is.TEXTS, commands: "all", flag: "--seen MARK", help: "a mark from an earlier answer's \"delivered\"" },
 

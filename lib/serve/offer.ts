@@ -7,8 +7,11 @@ import { checkOptions } from "../options/check.ts";
 import { assemblePrompt } from "../prompt/sections.ts";
 import { withMarks } from "../use/marks.ts";
 import { causeOf } from "../util/diagnostic.ts";
+import { BYTES_PER_TOKEN } from "../util/text.ts";
+import type { Fields } from "../util/values.ts";
 import {
   type CatalogSource,
+  type InputSchema,
   type Tool,
   TOOL_KEYS,
   type ToolDefinition,
@@ -20,23 +23,47 @@ import { callTool, offeredTools } from "./tools.ts";
 
 export const LISTING_FOR_TOOLS = { listing: "compact", loadTool: "load_skill", searchTool: "search_skills" } as const;
 
+/** Azure's OpenAI service documents a limit of 1,024 characters for a description. */
+const OPENAI_DESCRIPTION_TOKENS = 1024 / BYTES_PER_TOKEN;
+
 const TOOL_FORMATS: { [Format in keyof ToolFormats]: (tool: ToolDefinition) => ToolFormats[Format] } = {
   mcp: (tool) => tool,
   openai: ({ inputSchema: parameters, ...tool }) => ({ type: "function", function: { ...tool, parameters } }),
+  "openai-responses"({ inputSchema, ...tool }) {
+    // Strict mode cannot describe a map, which `build_prompt` takes.
+    const strict = tool.name !== "build_prompt";
+    return { type: "function", ...tool, parameters: strict ? strictSchema(inputSchema) : inputSchema, strict };
+  },
   anthropic: ({ inputSchema: input_schema, ...tool }) => ({ ...tool, input_schema }),
 };
+
+/** Every argument is required, and an optional one may be `null`. Not every deployment takes `minimum`. */
+function strictSchema({ properties, required = [] }: InputSchema): InputSchema {
+  const strict = Object.entries(properties).map(([key, schema]) => {
+    const { type, minimum: _, ...rest } = schema as Fields;
+    return [key, { type: required.includes(key) ? type : [type, "null"], ...rest }];
+  });
+  return {
+    type: "object",
+    properties: Object.fromEntries(strict),
+    required: Object.keys(properties),
+    additionalProperties: false,
+  };
+}
 
 /** With a `budget`, the description of `load_skill` lists the skills: every client shows that one place to its model. */
 export function toolDefinitions<Format extends keyof ToolFormats>(
   tools: ToolRow[],
   format: Format,
   catalog?: Catalog,
-  { budget, onDiagnostic }: ToolOptions = {},
+  { budget: asked = 0, onDiagnostic }: ToolOptions = {},
 ): ToolFormats[Format][] {
+  const budget = format.startsWith("openai") ? Math.min(asked, OPENAI_DESCRIPTION_TOKENS) : asked;
   const listing = catalog && budget
     ? assemblePrompt(catalog, { only: "skills", ...LISTING_FOR_TOOLS, budget })
     : undefined;
-  const hint = "The model finds the rest with search_skills. Raise --budget to list more.";
+  const remedy = budget < asked ? "Use --conversation, whose prompt lists more." : "Raise --budget to list more.";
+  const hint = `The model finds the rest with search_skills. ${remedy}`;
   for (const finding of listing?.diagnostics ?? []) {
     onDiagnostic?.(
       finding.code === "over-budget" ? { ...finding, hint, message: `${causeOf(finding)} ${hint}` } : finding,

@@ -17,6 +17,8 @@ export type InputSchema = {
   properties: Record<string, object>;
   /** The arguments that must be given. */
   required?: string[];
+  /** Set where no other argument may be given. */
+  additionalProperties?: false;
 };
 
 /** What a model is told of a tool, as MCP has it. */
@@ -65,6 +67,8 @@ export interface ToolFormats {
   mcp: ToolDefinition;
   /** For chat completions. */
   openai: { type: "function"; function: { name: string; description: string; parameters: InputSchema } };
+  /** For the Responses API, in strict mode: the model gives every argument, and `null` for one that it does not want. */
+  "openai-responses": { type: "function"; name: string; description: string; parameters: InputSchema; strict: boolean };
   /** For the messages API. */
   anthropic: { name: string; description: string; input_schema: InputSchema };
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { type Catalog, chooseSkills, makeLock, skillTools, type ToolOptions } from "../../lib/mod.ts";
+import { json } from "../support/cli.ts";
 import { assertHas, names, posixTest, test } from "../support/sandbox.ts";
 
 const LONG = Array.from({ length: 20 }, (_, part) => `## Part ${part}\n\n${`Step ${part}. `.repeat(40)}`).join("\n\n");
@@ -142,4 +143,18 @@ posixTest("an absolute path needs no name, and reaches no skill that is hidden",
   assert.equal((await read_skill_file({ path: "/app/teapot/a.md" })).text, "teapot");
   for (const path of ["/app/manual/a.md", "a.md"]) assert.match((await read_skill_file({ path })).text, /name as well/);
   assert.equal((await read_skill_file({ path: "/app/tea/../manual/a.md" })).isError, true);
+});
+
+test("OpenAI's forms keep a description short, and a strict call may give null for what it does not want", (box) => {
+  box.skills("proj/.pi/skills", ...Array.from({ length: 200 }, (_, index) => `skill-number-${index}`));
+  const tools = (format: string) => json(box, ["tools", "--format", format, "--budget", "3000"]).tools;
+  const [, { description, parameters, strict }] = tools("openai-responses");
+  assert.equal(tools("openai")[1].function.description, description);
+  assert.ok(description.length <= 1024 && description.includes("skill-number-0") && strict);
+
+  const fits = new Ajv2020({ allowUnionTypes: true }).compile(parameters);
+  const input = { name: "skill-number-7", arguments: null, page: null, section: null };
+  const wrong = [{ name: "x" }, { ...input, name: null }, { ...input, more: 1 }];
+  assert.deepEqual([input, ...wrong].map((it) => fits(it)), [true, false, false, false]);
+  assert.match(json(box, ["call", "load_skill", JSON.stringify(input)]).text, /Boil water/);
 });
