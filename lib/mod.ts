@@ -24,13 +24,16 @@ export type { Host } from "./util/host.ts";
 export type { Fate } from "./load/entry.ts";
 export type { Scope } from "./util/names.ts";
 export type { Skill } from "./parse/skill.ts";
-export type { ArgumentStyle } from "./parse/dialect.ts";
+export type { ArgumentStyle, PluginFolders } from "./parse/dialect.ts";
+export type { Requirements } from "./parse/requirements.ts";
+export type { RunOptions } from "./parse/run_options.ts";
+export type { ToolLimits } from "./parse/permission.ts";
 export type { Template } from "./parse/template.ts";
 export { createHost } from "./trust/places.ts";
 export { buildIndex, type BuiltIndex } from "./catalog/build_index.ts";
 export type { Agent, AgentName, AlsoAgent, FolderOnlyAgent, SourceOptions } from "./util/names.ts";
 export { LiveCatalog, type LiveHooks } from "./catalog/live_catalog.ts";
-export type { Subagent } from "./parse/subagent.ts";
+export type { Sandbox, Subagent } from "./parse/subagent.ts";
 
 // The prompt
 export {

@@ -61,5 +61,5 @@ Deno.test("a type's name means one type, and an exported name one thing", () => 
 
 Deno.test("lib/ uses neither runtime's own API, and each stand-in library has one importer", () => {
   assert.deepEqual(matching(/\b(?:Deno|Bun)\.[a-z]/), []);
-  assert.deepEqual(matching(/from "(?:js-yaml|commander)"/), ["parse/yaml.ts"]);
+  assert.deepEqual(matching(/from "(?:js-yaml|commander)"/), ["cli/command_line.ts", "parse/yaml.ts"]);
 });

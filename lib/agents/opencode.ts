@@ -4,7 +4,6 @@ import { dirname, join } from "node:path";
 import type { AgentConfig, AgentSettings, InstructionSpec, ProfileContext, SourceSpec } from "../load/profile.ts";
 import { GlobExpander } from "../match/expand_glob.ts";
 import { isGlob, isGlobWithinLimits, splitGlob } from "../match/glob.ts";
-import { IgnoreTree } from "../match/ignore.ts";
 import type { Dialect } from "../parse/dialect.ts";
 import { type Settings, Unclear } from "../parse/settings.ts";
 import { pathVariable, resolveTyped, variable } from "../util/host.ts";
@@ -124,7 +123,7 @@ function configuredSkills({ host }: ProfileContext, settings: AgentSettings[], s
 /** The commands or subagents that a settings file spells out. A text that is `{file:PATH}` stands for that file's. */
 function writtenInSettings(context: ProfileContext, file: AgentSettings, key: string, spec: KindSpec): SourceSpec[] {
   const { fs, host, trust } = context;
-  const ignores = new IgnoreTree(trust.project, trust.realRoot);
+  const ignores = trust.ignores.at(trust.realRoot);
   return file.entries(key).flatMap(([name, value]) => {
     const { [key === "agent" ? "prompt" : "template"]: body, ...fields } = isFields(value) ? value : {} as Fields;
     if (typeof body !== "string") return [];
@@ -175,7 +174,7 @@ function namedInstructions({ host, places, trust, report }: ProfileContext, file
   checkGlobs(file, ["instructions"], entries);
   const ofProject = file.scope === "project" ? file.reader : trust.project;
   const [inProject, anywhere] = [ofProject, trust.open].map((reader) => new GlobExpander(reader, file.budget, report));
-  const ignores = new IgnoreTree(trust.project, trust.realRoot);
+  const ignores = trust.ignores.at(trust.realRoot);
   const specs = new Map<string, InstructionSpec>();
   for (const entry of entries.filter((it) => it && isGlobWithinLimits(it) && !/^https?:/.test(it))) {
     const isRelative = resolveTyped(host, entry, places.cwd) !== resolveTyped(host, entry, file.path);

@@ -10,7 +10,7 @@ import { applyFilters, leftOutPlaces } from "../load/filter.ts";
 import type { LockGuard } from "../load/instructions.ts";
 import { load } from "../load/load.ts";
 import { digestOf, keyed, type Lock, LOCK_VERSION, lookUp } from "../load/lock_file.ts";
-import { nestedFolders, projectFiles } from "../load/project_files.ts";
+import { isUnseen, nestedFolders, projectFiles } from "../load/project_files.ts";
 import { digestsOf, driftFinding, instructionKey, lockNameOf, notLocked, notLockedBecause } from "../load/verify.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { strictJson } from "../parse/json.ts";
@@ -18,14 +18,13 @@ import {
   causeOf,
   type Diagnostic,
   diagnostic,
-  DISCARD,
   distinct,
   orReport,
   type Report,
   SkillrootError,
   withSeverity,
 } from "../util/diagnostic.ts";
-import { resolveTyped } from "../util/host.ts";
+import { homeOf, resolveTyped } from "../util/host.ts";
 import { MAX_FILE_BYTES, MAX_LOCK_BYTES } from "../util/limits.ts";
 import { keepsScope } from "../util/names.ts";
 import { prettyJson } from "../util/print_json.ts";
@@ -82,13 +81,16 @@ export function writeLock(catalog: Catalog, file: string): MadeLock & { path: st
   return { ...made, path };
 }
 
-/** An error for each changed, added or missing file; none for a catalog with no lock. */
+/** An error for each changed, added or missing file, and for each place that could not be seen; none for a catalog with no lock. */
 export function driftFindings(catalog: Catalog): Diagnostic[] {
   const store = storeOf(catalog);
   const lock = store.config.lock?.read();
   if (!lock) return [];
-  const entries = [...store.entries, ...lock.version === 1 ? [] : nestedEntries(store, DISCARD, store.verifier)];
-  const findings = [...entries.flatMap(({ drift }) => drift ?? []), ...missingFromLock(entries, store)];
+  const noticed = [...catalog.diagnostics];
+  const nested = lock.version === 1 ? [] : nestedEntries(store, (finding) => noticed.push(finding), store.verifier);
+  const entries = [...store.entries, ...nested];
+  const drift = entries.flatMap(({ drift }) => drift ?? []);
+  const findings = [...drift, ...missingFromLock(entries, store), ...unseenAmong(noticed, store)];
   return distinct(findings).map((finding) => withSeverity("error", finding));
 }
 
@@ -101,7 +103,10 @@ function lockOf(catalog: Catalog, isTheLock: (path: string) => boolean = () => f
     const bytes = orReport(source.reader.bytes(path, MAX_FILE_BYTES, "any"), (gap) => gaps.push(gap));
     return bytes ? digestOf(bytes) : "";
   };
-  const entries = lockedEntries(catalog, user, (finding) => diagnostics.push(finding));
+  const noticed: Diagnostic[] = [];
+  const entries = lockedEntries(catalog, user, (finding) => noticed.push(finding));
+  diagnostics.push(...noticed.filter(({ code }) => code === "not-locked"));
+  gaps.push(...unseenAmong(noticed, catalog.store));
   const isLeftOut = leftOutPlaces(entries);
   const known = new Map<string, string>();
   const ignores = new Set<string>();
@@ -152,13 +157,19 @@ function lockedEntries(catalog: Catalog, user: boolean, report: Report): Entry[]
       return cause;
     },
   };
-  const { store } = load({ ...config, filters }, { guard });
+  const { store, diagnostics } = load({ ...config, filters }, { guard });
+  diagnostics.forEach(report);
   // The caller may have taken some out of the catalog.
   const kept = new Set([...catalog.skills, ...catalog.templates, ...catalog.subagents].map(({ path }) => path));
   const removed = new Set(
     before.filter((it) => isItem(it) && it.fate === "active" && !kept.has(it.path)).map(({ path }) => path),
   );
-  return [...store.entries.filter(({ path }) => !removed.has(path)), ...nestedEntries(store, DISCARD, guard)];
+  return [...store.entries.filter(({ path }) => !removed.has(path)), ...nestedEntries(store, report, guard)];
+}
+
+/** A lock says nothing of a home that this user cannot enter, since it is then no home. */
+function unseenAmong(findings: Diagnostic[], { config: { host } }: Store): Diagnostic[] {
+  return distinct(findings.filter((finding) => isUnseen(finding) && finding.path !== homeOf(host)));
 }
 
 /** The instructions and skills that wait in the project's other folders. Each folder's skills are settled alone. */

@@ -169,7 +169,8 @@ function filesToJudge(
   report: Report,
 ): Map<string, CheckedFile> {
   listBundled(files.filter(({ isUnparsed }) => !isUnparsed), ({ path, source }) => {
-    return new SkillFolder({ path, dir: dirname(path), ownsFolder: true }, source, project.layout).bundled(report);
+    return new SkillFolder({ path, dir: dirname(path), ownsFolder: true }, source, project.layout.trust.sharedIgnores)
+      .bundled(report);
   });
   const judged = files.filter(({ realPath }) => !ignores(realPath));
   const seen = new Set(judged.map(({ realPath }) => realPath));

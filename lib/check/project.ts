@@ -106,7 +106,9 @@ export class Project extends Survey {
   /** Whether ignore files match a path, which need not exist. A checkout may rightly lack such a file. */
   isIgnored(path: string): boolean {
     const { root, layout } = this;
-    return layout.isIgnored(isWithin(root, path) ? join(layout.trust.realRoot, relative(root, path)) : path);
+    return layout.trust.sharedIgnores.has(
+      isWithin(root, path) ? join(layout.trust.realRoot, relative(root, path)) : path,
+    );
   }
 
   /** Of a path at or below the root. It runs for every file, where `relative` would be slow. */

@@ -13,14 +13,14 @@ import type { FileStats, Volume } from "./volume.ts";
 export type Access = "presence" | "content";
 
 /** Enough of what was at a path to tell that it has changed. */
-interface Sighting extends Pick<FileStats, "ino" | "mode" | "size" | "mtimeMs" | "ctimeMs"> {
+interface PathState extends Pick<FileStats, "ino" | "mode" | "size" | "mtimeMs" | "ctimeMs"> {
   /** A load depends on a file's content always, and on a folder's only if it listed it. */
   access: Access;
   isRacy: boolean;
 }
 
 /** By path, in the order of first use. `null` stands for a path where nothing could be seen. */
-export type Dependencies = Map<string, Sighting | null>;
+export type Dependencies = Map<string, PathState | null>;
 
 /** The disk, with `onAccess` called before each system call, so that a change between the two shows later as a change. */
 export function observedDisk(onAccess: (path: string, access: Access) => void): FileSystem {
@@ -44,7 +44,7 @@ export function withDependencies<T>(work: (fs: FileSystem) => T): { result: T; d
   const record = (path: string, access: Access): void => {
     if (!isRecording) return;
     const earlier = dependencies.get(path);
-    if (earlier === undefined) dependencies.set(path, sightingOf(path, access));
+    if (earlier === undefined) dependencies.set(path, stateOf(path, access));
     else if (earlier && access === "content") earlier.access = access;
   };
   try {
@@ -63,14 +63,14 @@ export function hasChanged(dependencies: Dependencies, paths: Iterable<string> =
   return false;
 }
 
-function differs(then: Sighting | null, now: FileStats | undefined): boolean {
+function differs(then: PathState | null, now: FileStats | undefined): boolean {
   if (!then || !now) return Boolean(then) !== Boolean(now);
   if (then.ino !== now.ino || then.mode !== now.mode) return true;
   if (then.access === "presence") return false;
   return then.isRacy || then.size !== now.size || then.mtimeMs !== now.mtimeMs || then.ctimeMs !== now.ctimeMs;
 }
 
-function sightingOf(path: string, access: Access): Sighting | null {
+function stateOf(path: string, access: Access): PathState | null {
   const now = Date.now();
   const stats = valueOf(DISK_VOLUME.stat(path));
   if (!stats) return null;

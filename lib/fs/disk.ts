@@ -44,6 +44,14 @@ export const DISK_VOLUME: Volume = {
     }
   },
 
+  readLink(path) {
+    try {
+      return readlinkSync(path);
+    } catch {
+      return undefined;
+    }
+  },
+
   list(path) {
     try {
       return readdirSync(path, { withFileTypes: true });

@@ -40,15 +40,12 @@ export class FileSystem {
     return this.volume.lstat(path);
   }
 
-  followLink(path: string): FileStats | Failure {
-    const hint = "Point it at something that exists, or remove it.";
-    return this.volume.stat(path) ?? failure("broken-link", path, "The link leads nowhere.", hint);
-  }
-
   /** What `path` leads to; `undefined` if nothing is there. */
   stat(path: string): FileStats | Failure | undefined {
     const stats = this.lstat(path);
-    return valueOf(stats)?.isSymbolicLink() ? this.followLink(path) : stats;
+    if (!valueOf(stats)?.isSymbolicLink()) return stats;
+    const hint = "Point it at something that exists, or remove it.";
+    return this.volume.stat(path) ?? failure("broken-link", path, "The link leads nowhere.", hint);
   }
 
   exists(path: string): boolean {

@@ -40,6 +40,7 @@ export function memoryVolume(root: string, top: () => MemoryNode, origin: TreeOr
       const node = nodeAt(path);
       return node instanceof Failure ? node : node && new MemoryStats("", node, origin);
     },
+    readLink: () => undefined,
     list(path) {
       const node = nodeAt(path);
       return node instanceof Map ? Array.from(node, ([name, it]) => new MemoryStats(name, it)) : refusal(path, node);
@@ -75,6 +76,7 @@ export function routed(volumeAt: (path: string) => Volume): Volume {
   return {
     lstat: (path) => volumeAt(path).lstat(path),
     stat: (path) => volumeAt(path).stat(path),
+    readLink: (path) => volumeAt(path).readLink(path),
     list: (path) => volumeAt(path).list(path),
     realPath: (path, search) => volumeAt(path).realPath(path, search),
     open: (file, mayBeLink, work) => volumeAt(file.realPath).open(file, mayBeLink, work),

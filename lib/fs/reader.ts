@@ -11,7 +11,7 @@ import process from "node:process";
 import { type Diagnostic, diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_FILE_BYTES } from "../util/limits.ts";
 import { isWithin } from "../util/paths.ts";
-import { decodeText } from "../util/text.ts";
+import { decodeText, quote } from "../util/text.ts";
 import {
   type FileSystem,
   fileTooLarge,
@@ -21,11 +21,14 @@ import {
   vanished,
   wholeFile,
 } from "./file_system.ts";
+import type { FileStats } from "./volume.ts";
 
 /** Where the files that a stranger supplies may really be. */
 export interface AllowedRoots {
   /** Real paths. */
   folders: readonly string[];
+  /** Who supplies the files, to start a refusal with. By default it is the project. */
+  supplier?: string;
   /** What the folders are called in a refusal. */
   name: string;
   /** What would lift the confinement. */
@@ -82,6 +85,15 @@ export class Reader {
     return this.refusal({ path, realPath: this.fs.canonical(path) }, "any");
   }
 
+  /** What `path` leads to. A dead link says where it points, unless it lies where this reader may not look. */
+  stat(path: string): FileStats | Failure | undefined {
+    const stats = this.fs.stat(path);
+    if (!(stats instanceof Failure) || stats.diagnostic.code !== "broken-link") return stats;
+    const target = this.folderRefusal(dirname(path)) ? undefined : this.fs.volume.readLink(path);
+    if (target === undefined) return stats;
+    return failure("broken-link", path, `The link to ${quote(target)} leads nowhere.`, stats.diagnostic.hint);
+  }
+
   /** As much of the start of a file as `parse` needs. A walk has just resolved it, and seen its size. */
   start<T>(file: ResolvedPath & { size: number }, parse: ParseStart<T>): T | Failure {
     return this.refusal(file) ?? this.#read(file, file.size, parse, MAX_FILE_BYTES);
@@ -90,7 +102,7 @@ export class Reader {
   /** A whole file, which must be there. */
   bytes(file: string | ResolvedPath, limit: number = MAX_FILE_BYTES, types?: FileTypes): Uint8Array | Failure {
     const path = typeof file === "string" ? file : file.path;
-    const stats = this.fs.stat(path) ?? vanished(path);
+    const stats = this.stat(path) ?? vanished(path);
     if (stats instanceof Failure) return stats;
     if (!stats.isFile()) return notRegular(path);
     const realPath = typeof file === "string" ? this.fs.realPath(path) : file.realPath;
@@ -146,7 +158,12 @@ export function isOwnFile(fs: FileSystem, path: string): boolean {
 
 function outsideOf(roots: AllowedRoots, { path, realPath }: ResolvedPath, types?: FileTypes): Failure | undefined {
   const refuse = (fault: string): Failure =>
-    failure("outside-project", path, `The project supplies this path, but it ${fault}.`, roots.remedy);
+    failure(
+      "outside-project",
+      path,
+      `${roots.supplier ?? "The project"} supplies this path, but it ${fault}.`,
+      roots.remedy,
+    );
   if (!roots.folders.some((folder) => isWithin(folder, realPath))) return refuse(`leads outside ${roots.name}`);
   // The usual file is no link, and so is of the type that its name says.
   if (types === "any" || (!types && path === realPath)) return undefined;

@@ -45,6 +45,8 @@ export interface Volume {
   lstat(path: string): FileStats | Failure | undefined;
   /** What `path` leads to; `undefined` if it leads nowhere. */
   stat(path: string): FileStats | Failure | undefined;
+  /** What a link says, as it was written. */
+  readLink(path: string): string | undefined;
   /** In any order. */
   list(path: string): FolderEntry[] | Failure;
   realPath(path: string, search: LinkSearch): string | Failure;

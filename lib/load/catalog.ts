@@ -69,7 +69,7 @@ export interface Catalog {
 }
 
 /** All that a load read, before it was filtered and verified. Any number of catalogs can be made of it. */
-export interface Loaded {
+export interface LoadedFiles {
   layout: Layout;
   scans: readonly Scan[];
   resolved: Resolution;
@@ -107,7 +107,7 @@ export class Store {
   });
 
   constructor(
-    readonly loaded: Loaded,
+    readonly loaded: LoadedFiles,
     /** Every file that was found, with its fate, in discovery order. */
     readonly entries: readonly Entry[],
     /** All that have narrowed it. */
@@ -170,7 +170,7 @@ export class Store {
     if (!entry) return [];
     const isLocked = ({ name }: SkillFile): boolean => !this.verifier || !!this.verifier.digestFor(entry, name);
     const ofOwn: Report = (finding) => this.#isLeftOut()(finding.path) || report(finding);
-    return new SkillFolder(entry, entry.source, this.layout).bundled(ofOwn)
+    return new SkillFolder(entry, entry.source, this.layout.trust.ignores).bundled(ofOwn)
       .filter((file) => this.#isChosen(file) && isLocked(file));
   }
 
@@ -179,7 +179,7 @@ export class Store {
     if (name === basename(path) && isSkillFileName(name)) return this.bytes(path, limit);
     const entry = this.#servable(path);
     if (entry instanceof Failure) return entry;
-    const file = new SkillFolder(entry, entry.source, this.layout).find(name);
+    const file = new SkillFolder(entry, entry.source, this.layout.trust.ignores).find(name);
     return file && this.#isChosen(file) ? this.fileBytes(path, file, limit) : undefined;
   }
 

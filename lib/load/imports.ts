@@ -14,7 +14,7 @@ import type { Layout } from "./layout.ts";
 import type { ImportRules, InstructionSource } from "./profile.ts";
 
 /** A word also starts after the marks of a quote or of bold text. */
-const WORD = /(?<=(?:^|[\s>]|\*\*)[*_]{0,3})@((?:\\ |\S)+)/g;
+export const IMPORT_WORD = /(?<=(?:^|[\s>]|\*\*)[*_]{0,3})@((?:\\ |\S)+)/g;
 const CLOSING_MARKS = ".,:;!?)]}*_";
 
 /** The files that a loaded one brings in after itself. */
@@ -46,18 +46,19 @@ export function importsOf(
 }
 
 /** What a project that is not approved may import beside Markdown. Its secrets have dot names, or are ignored. */
-function isOrdinaryFile(path: string, layout: Layout): boolean {
+export function isOrdinaryFile(path: string, layout: Layout): boolean {
   if (isMarkdown(path)) return false;
   const { realRoot } = layout.trust;
   const realPath = layout.config.fs.canonical(path);
-  return isWithin(realRoot, realPath) && !hasDotName(relative(realRoot, realPath)) && !layout.isIgnored(realPath);
+  return isWithin(realRoot, realPath) && !hasDotName(relative(realRoot, realPath)) &&
+    !layout.trust.ignores.has(realPath);
 }
 
 function importedPaths(entry: InstructionEntry, rules: ImportRules, { fs, host }: Config, report: Report): string[] {
   const { path, realPath, content } = entry;
   if (!content.includes("@")) return [];
   const text = plainText(content, rules.inHtml);
-  const words = [...new Set(Array.from(text.matchAll(WORD), ([, word]) => word))];
+  const words = [...new Set(Array.from(text.matchAll(IMPORT_WORD), ([, word]) => word))];
   if (words.length > MAX_IMPORT_WORDS) {
     const cause = `Words with an @ past the limit of ${grouped(MAX_IMPORT_WORDS)} were not looked for as files.`;
     report(diagnostic("too-large", path, cause, "Put them in code spans."));
@@ -72,7 +73,7 @@ function importedPaths(entry: InstructionEntry, rules: ImportRules, { fs, host }
 }
 
 /** What a word may name. An import may stand in emphasis, and that of a Markdown file may end a sentence. */
-function namesInWord(word: string): string[] {
+export function namesInWord(word: string): string[] {
   const name = word.replaceAll("\\ ", " ").split(/#|\*\*/)[0];
   // Windows would ask another machine about a path that starts with two slashes.
   if (/^[\\/]{2}/.test(name)) return [];

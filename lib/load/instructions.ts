@@ -112,7 +112,7 @@ class InstructionLoader {
   /** `undefined` if there is no file. */
   read(source: InstructionSource): InstructionEntry | undefined {
     const { path, agent, slotsOf = agent, yieldsTo, reader: { fs } } = source;
-    const stats = fs.stat(path);
+    const stats = source.reader.stat(path);
     if (!stats || valueOf(stats)?.isFile() === false) return undefined;
     const resolved = stats instanceof Failure ? stats : fs.realPath(path);
     const realPath = valueOf(resolved) ?? path;

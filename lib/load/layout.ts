@@ -2,7 +2,7 @@
 
 import { dirname, join, relative } from "node:path";
 import { isHome } from "../fs/git.ts";
-import { IgnoreTree } from "../match/ignore.ts";
+import { isSkillPath } from "../parse/dialect.ts";
 import { readSettings, type Settings } from "../parse/settings.ts";
 import { findPlaces, type Places } from "../trust/places.ts";
 import { Trust, type TrustDecision } from "../trust/trust.ts";
@@ -10,7 +10,6 @@ import { type Diagnostic, diagnostic, DISCARD, type Report, withSeverity } from 
 import { resolveTyped } from "../util/host.ts";
 import { type AgentName, keepsScope, type Scope } from "../util/names.ts";
 import { isWithin } from "../util/paths.ts";
-import { memoized } from "../util/values.ts";
 import type { Config } from "./config.ts";
 import {
   type AgentConfig,
@@ -35,16 +34,18 @@ export class Layout {
   readonly settings: Settings[] = [];
   readonly pack?: PackConfig;
   readonly #readsProject: boolean;
-  readonly #ignoreTrees = memoized((top) =>
-    new IgnoreTree(isWithin(this.trust.realRoot, top) ? this.trust.project : this.trust.open, top)
-  );
 
   /** `despiteTrust` lists what an untrusted project would supply, still confined. */
   constructor(readonly config: Config, report: Report, despiteTrust: boolean = false) {
     const { fs, host, options, profiles } = config;
     const keeps = (...scopes: Scope[]): boolean => scopes.some((scope) => keepsScope(options, scope));
     const places = this.places = findPlaces(fs, host, keeps("user") ? report : DISCARD, config.confinedTo);
-    const trust = this.trust = new Trust(fs, host, places, config.confinedTo ? "confined" : options.approve, report);
+    const named = [...options.skills ?? [], ...options.templates ?? []].map((typed) => resolveTyped(host, typed));
+    const approve = config.confinedTo ? "confined" : options.approve;
+    const trust = this.trust = new Trust(fs, host, places, approve, report, {
+      paths: named,
+      readsProject: keeps("project"),
+    });
     const readsProject = this.#readsProject = despiteTrust || trust.decision.level !== "untrusted";
     const withheld = new Set<string>();
     const withhold = (paths: string[]): void => paths.forEach((path) => fs.holdsAnything(path) && withheld.add(path));
@@ -118,17 +119,6 @@ export class Layout {
     });
   }
 
-  /** The ignore files of the repository that holds a real folder, or else those from `top` down. */
-  ignoresAt(folder: string, top: string = folder): IgnoreTree {
-    const { realRoot } = this.trust;
-    return this.#ignoreTrees(this.trust.repositoryOf(folder) ?? (isWithin(realRoot, folder) ? realRoot : top));
-  }
-
-  /** True if git would ignore the file at a real path of the project, or that cannot be judged. */
-  isIgnored(realPath: string): boolean {
-    return isWithin(this.trust.realRoot, realPath) && this.ignoresAt(dirname(realPath)).isIgnored(realPath);
-  }
-
   isAboveRoot({ scope, path }: Pick<Place, "scope" | "path">): boolean {
     return scope === "project" && !this.places.withinProject.some((folder) => isWithin(folder, path));
   }
@@ -149,11 +139,14 @@ export class Layout {
   }
 
   #flagSources(): SourceSpec[] {
-    const { host, options } = this.config;
+    const { fs, host, options } = this.config;
     return ([["skills", SKILLS], ["templates", TEMPLATES]] as const).flatMap(([kind, rules]) =>
-      (options[kind] ?? []).map((typed): SourceSpec => (
-        { kind, scope: "flag", rules, path: resolveTyped(host, typed), namedBy: `--${kind}` }
-      ))
+      (options[kind] ?? []).map((typed): SourceSpec => {
+        const path = resolveTyped(host, typed);
+        // A loose file is just what the caller named, even if that is a link.
+        const reader = fs.isFile(path) && !isSkillPath(path) ? this.trust.open : this.trust.named;
+        return { kind, scope: "flag", rules, path, namedBy: `--${kind}`, reader };
+      })
     );
   }
 

@@ -8,7 +8,7 @@
 
 import type { SkillFilter } from "../match/skill_filter.ts";
 import { type Diagnostic, distinct, type Report } from "../util/diagnostic.ts";
-import { type Catalog, type Loaded, Store } from "./catalog.ts";
+import { type Catalog, type LoadedFiles, Store } from "./catalog.ts";
 import { withoutExpectedCollisions } from "./collisions.ts";
 import { type Config, wants } from "./config.ts";
 import { activeValues, type ItemEntry, ofKind } from "./entry.ts";
@@ -40,7 +40,7 @@ export function load(config: Config, request: LoadRequest = {}): Catalog {
   return config.fs.trustingFolders(() => toCatalog(readSources(config, request), config.filters, request.only));
 }
 
-function readSources(config: Config, request: LoadRequest): Loaded {
+function readSources(config: Config, request: LoadRequest): LoadedFiles {
   const [before, after]: Diagnostic[][] = [[...config.warnings ?? []], []];
   const lock = config.lock?.read();
   const layout = new Layout(config, (finding) => before.push(finding));
@@ -68,7 +68,7 @@ function scanSources(sources: Source[], config: Config, guard: LockGuard | undef
 }
 
 /** Filters and verifies what was read. It changes none of that, so each tenant can have a catalog of one load. */
-export function toCatalog(loaded: Loaded, filters: readonly SkillFilter[], only?: readonly string[]): Catalog {
+export function toCatalog(loaded: LoadedFiles, filters: readonly SkillFilter[], only?: readonly string[]): Catalog {
   const { layout: { config, pack }, resolved, instructions, verifier, diagnostics: { before, after } } = loaded;
   let found = applyFilters(resolved, filters);
   if (only) found = onlyNamed(found, only);

@@ -1,6 +1,7 @@
 /** Finds an active skill or template by name, or says what was probably meant. */
 
 import { bareSkill, isVisible, type Skill } from "../parse/skill.ts";
+import type { Template } from "../parse/template.ts";
 import { diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { orList, quote } from "../util/text.ts";
@@ -60,13 +61,15 @@ export function offeredCommands({ templates, skills, store }: Catalog): Skill[] 
   return offered.filter(({ name, alias, tags = [] }) =>
     !taken.has(name) && !store.filters.some((filter) => filter.refusal({ name, alias, tags }))
   )
-    .map(({ name, description, path, scope, alias, pluginRoot, allowedTools, tags = [] }) => ({
-      ...bareSkill(name, description, path, scope),
-      allowedTools,
-      tags,
-      ...alias && { alias },
-      ...pluginRoot && { pluginRoot },
-    }));
+    .map(asSkill);
+}
+
+function asSkill(command: Template): Skill {
+  const { name, description, path, scope, allowedTools, tags = [], model } = command;
+  const { alias, pluginRoot, pluginData, disallowedTools, fork, agent } = command;
+  const optional = Object.entries({ alias, pluginRoot, pluginData, model, disallowedTools, fork, agent });
+  const given = Object.fromEntries(optional.filter(([, value]) => value));
+  return { ...bareSkill(name, description, path, scope), allowedTools, tags, ...given };
 }
 
 export function findByName<T extends { name: string }>(

@@ -1,5 +1,6 @@
 /**
  * The one way out of a project that is not approved: it may link to, or name, a skill in the user's own skill folders.
+ * So may a folder that `--skills` names, if the call reads the user's scope.
  *
  * The project's walk never goes there. Each path that it was refused is compared with what the user's own sources hold,
  * so the user's ignore files and off switches decide, and nothing else outside is ever listed.
@@ -11,7 +12,7 @@ import { Reader } from "../fs/reader.ts";
 import { IgnoreTree } from "../match/ignore.ts";
 import { isSkillPath } from "../parse/dialect.ts";
 import { DISCARD } from "../util/diagnostic.ts";
-import { agentsOf } from "../util/names.ts";
+import { agentsOf, keepsScope } from "../util/names.ts";
 import { ancestors, hasDotName, isWithin } from "../util/paths.ts";
 import { groupBy, memoized, once } from "../util/values.ts";
 import { type Config, reconfigured } from "./config.ts";
@@ -32,7 +33,8 @@ export function withOwnSkills(scans: Scan[], config: Config, scanner: Scanner): 
   return scans.map((scan) => {
     const { source, entries } = scan;
     const isRefused = ({ problem }: ScannedEntry): boolean => problem?.code === "outside-project";
-    if (source.kind !== "skills" || !entries.some(isRefused)) return scan;
+    const mayReachOwn = source.scope !== "flag" || keepsScope(config.options, "user");
+    if (source.kind !== "skills" || !mayReachOwn || !entries.some(isRefused)) return scan;
     const folders: string[] = [];
     const seen = new Set<string>();
     const open = { ...source, reader: new Reader(config.fs) };

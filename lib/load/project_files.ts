@@ -2,7 +2,7 @@
 
 import { basename, dirname, sep } from "node:path";
 import type { FoundFile } from "../parse/dialect.ts";
-import { DISCARD, type Report } from "../util/diagnostic.ts";
+import { type Diagnostic, DISCARD, type Report } from "../util/diagnostic.ts";
 import { ancestors, hasDotName, isMarkdown, isWithin } from "../util/paths.ts";
 import { compareText } from "../util/text.ts";
 import type { Layout } from "./layout.ts";
@@ -14,8 +14,13 @@ const PROJECT_FILES: WalkRules = { ...EVERY_FILE, ignoreFiles: true, links: "non
 /** Every file below the root that no ignore file matches. Linked folders and `node_modules` are not entered. */
 export function projectFiles({ places, trust }: Layout, report: Report = DISCARD): FoundFile[] {
   const items = walk(places.projectRoot, PROJECT_FILES, trust.project);
-  for (const item of items) if (!isFoundFile(item) && item.problem?.code === "walk-limit") report(item.problem);
+  for (const item of items) if (!isFoundFile(item) && item.problem && isUnseen(item.problem)) report(item.problem);
   return items.filter(isFoundFile);
+}
+
+/** True if it tells of something that was not looked at, and so may hold anything. */
+export function isUnseen({ code }: Diagnostic): boolean {
+  return code === "unreadable" || code === "walk-limit";
 }
 
 /** The folders off the way to cwd that may hold instructions or skills of their own, outermost first. */

@@ -15,7 +15,7 @@ import { type Diagnostic, diagnostic, Failure, valueOf } from "../util/diagnosti
 import { MAX_BUNDLED_FILE_BYTES } from "../util/limits.ts";
 import { isWithin, withSlashes } from "../util/paths.ts";
 import { quote, withLf } from "../util/text.ts";
-import { type SkillFile, SkillFolder } from "./bundled.ts";
+import { isBytecode, type SkillFile, SkillFolder } from "./bundled.ts";
 import { driftOutcome, type Entry, isItem, type ItemEntry, type SkillEntry } from "./entry.ts";
 import type { LockGuard } from "./instructions.ts";
 import type { Layout } from "./layout.ts";
@@ -76,7 +76,7 @@ export function notLockedBecause(
     return user ? undefined : 'A lock covers the user\'s own files only if it is made with "user" in --scope.';
   }
   if (!place.namedBy && layout.isAboveRoot(place)) return "A lock does not cover files above the project's root.";
-  if (realPath && layout.isIgnored(realPath)) return "A lock does not cover files that the project ignores.";
+  if (realPath && layout.trust.ignores.has(realPath)) return "A lock does not cover files that git ignores.";
 }
 
 export function notLocked(path: string, cause: string): Diagnostic {
@@ -91,10 +91,16 @@ export function digestsOf(
   version: Lock["version"],
 ): SkillDigests {
   const { reader } = entry.source;
-  const folder = new SkillFolder(entry, entry.source, layout);
+  const folder = new SkillFolder(entry, entry.source, layout.trust.ignores);
   const gaps: Diagnostic[] = [];
   const { files, links, skipped } = version === 1
-    ? { files: folder.bundled((gap) => gaps.push(gap)).filter(({ name }) => !isBytecode(name)), links: [], skipped: [] }
+    ? {
+      files: folder.bundled((gap) => gap.code === "ignored-files" || gaps.push(gap)).filter(({ name }) =>
+        !isBytecode(name)
+      ),
+      links: [],
+      skipped: [],
+    }
     : folder.runnable();
   gaps.push(...skipped.flatMap(({ problem }) => problem ?? []));
   const digests = new Map(links.map(({ name, target }) => [`${name}/`, digestOf(target)]));
@@ -262,8 +268,4 @@ function mismatch(
   const cause = `${what} differs from the lock only in its line ends, LF against CRLF.`;
   const hint = 'Put "* text=auto eol=lf" in .gitattributes, check it out again, and lock it so.';
   return { ...diagnostic("drift", path, cause, hint), subject };
-}
-
-function isBytecode(name: string): boolean {
-  return name.split("/").includes("__pycache__");
 }

@@ -11,7 +11,7 @@ import { dirname } from "node:path";
 import { type FileSystem, notRegular, type ResolvedPath, vanished } from "../fs/file_system.ts";
 import { mayBeLinkAsText, type Reader } from "../fs/reader.ts";
 import type { FolderEntry } from "../fs/volume.ts";
-import { IGNORE_FILES, ignoredBecause, type IgnoreStack, withIgnoreFiles } from "../match/ignore.ts";
+import { IGNORE_FILES, type IgnoreLine, type IgnoreStack, ignoringLine, withIgnoreFiles } from "../match/ignore.ts";
 import { type FoundFile, isSkillFileName, isSkillPath, SKILL_FILE } from "../parse/dialect.ts";
 import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS, MAX_WALK_DEPTH, MAX_WALKS_OF_A_FOLDER } from "../util/limits.ts";
@@ -29,7 +29,8 @@ export interface SkippedPath {
   realPath?: string;
   /** The path by which the same folder was entered earlier. */
   sameAs?: string;
-  isIgnored?: boolean;
+  /** The line of an ignore file that left it out. */
+  ignoredBy?: IgnoreLine;
 }
 
 export type WalkItem = FoundFile | SkippedPath;
@@ -61,7 +62,7 @@ export function skippedFor({ diagnostic: problem }: Failure, realPath?: string):
 
 /** Walks a folder, or gives a single file. */
 export function walk(root: string, rules: WalkRules, reader: Reader, state: WalkState = {}): WalkItem[] {
-  const stats = reader.fs.stat(root);
+  const stats = reader.stat(root);
   if (!stats || stats instanceof Failure) return stats ? [skippedFor(stats)] : [];
   const realPath = stats.isDirectory() || stats.isFile() ? reader.fs.realPath(root) : notRegular(root);
   if (realPath instanceof Failure) return [skippedFor(realPath)];
@@ -135,7 +136,7 @@ class Walk {
   #probeSkillFile(folder: Folder): FoundFile | undefined {
     const path = child(folder.path, SKILL_FILE);
     const stats = valueOf(this.#fs.lstat(path));
-    if (!stats?.isFile() || ignoredBecause(folder.ignores, path, false)) return undefined;
+    if (!stats?.isFile() || ignoringLine(folder.ignores, path, false)) return undefined;
     const realPath = folder.realPath === folder.path ? path : child(folder.realPath, SKILL_FILE);
     return { path, realPath, dir: folder.path, size: stats.size, ownsFolder: true, enclosing: folder.enclosing };
   }
@@ -176,15 +177,20 @@ class Walk {
     const spellings = entries.filter(isSkillFile);
     for (const entry of new Set([...spellings.filter(({ name }) => name === SKILL_FILE), ...spellings])) {
       const path = child(folder.path, entry.name);
-      const ignored = ignoredBecause(folder.ignores, path, false) && ignoredBecause(ownIgnores, path, false);
+      const ignored = ignoringLine(folder.ignores, path, false) && ignoringLine(ownIgnores, path, false);
       if (ignored) this.#skipIgnored(path, ignored);
       const file = !ignored && this.#regularFile(folder, entry, true);
       if (file) return file;
     }
   }
 
-  #skipIgnored(path: string, reason: string | Failure): void {
-    this.#items.push(reason instanceof Failure ? skippedFor(reason) : { path, reason, isIgnored: true });
+  #skipIgnored(path: string, ignoredBy: IgnoreLine | Failure): void {
+    if (ignoredBy instanceof Failure) return void this.#orSkip(ignoredBy);
+    this.#items.push({
+      path,
+      reason: `The pattern ${ignoredBy.mark} ignores it. Remove or negate that line.`,
+      ignoredBy,
+    });
   }
 
   #spendEntry(): boolean {
@@ -201,11 +207,11 @@ class Walk {
     // macOS leaves a `._` file beside each real one, in archives and on shared disks.
     if (entry.name.startsWith("._") || (rules.skillFiles !== "plain" && isSkillFile(entry))) return;
     const path = child(folder.path, entry.name);
-    const target = entry.isSymbolicLink() ? this.#fs.followLink(path) : entry;
+    const target = entry.isSymbolicLink() ? this.reader.stat(path) ?? vanished(path) : entry;
     const isFolder = valueOf(target)?.isDirectory() ?? false;
     const reason = skippedByRules(rules, entry.name, isFolder, folder.depth);
     // To git a link is never a folder, so `name/` does not match one.
-    const ignored = !reason && ignoredBecause(folder.ignores, path, entry.isDirectory());
+    const ignored = !reason && ignoringLine(folder.ignores, path, entry.isDirectory());
     const matters = isFolder || isMarkdown(entry.name);
     if (reason) {
       if (matters) this.#items.push({ path, reason });
@@ -260,7 +266,7 @@ class Walk {
 
   #regularFile(folder: Folder, entry: FolderEntry, ownsFolder: boolean): FoundFile | undefined {
     const path = child(folder.path, entry.name);
-    const stats = this.#orSkip(this.#fs.stat(path) ?? vanished(path));
+    const stats = this.#orSkip(this.reader.stat(path) ?? vanished(path));
     const realPath = stats && this.#orSkip(stats.isFile() ? this.#fs.realPathOfEntry(folder, entry) : notRegular(path));
     if (realPath) {
       return { path, realPath, dir: folder.path, size: stats.size, ownsFolder, enclosing: folder.enclosing };

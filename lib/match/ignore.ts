@@ -8,7 +8,7 @@
 import { dirname, join } from "node:path";
 import ignore from "ignore";
 import { confirmedMainCheckout } from "../fs/git.ts";
-import type { Reader } from "../fs/reader.ts";
+import { Reader } from "../fs/reader.ts";
 import { Failure, failure, valueOf } from "../util/diagnostic.ts";
 import {
   IGNORE_STEPS_A_PATH,
@@ -17,7 +17,7 @@ import {
   MAX_IGNORE_LINES,
   MAX_MATCHING_STEPS,
 } from "../util/limits.ts";
-import { child, isWithin, withSlashes } from "../util/paths.ts";
+import { ancestors, child, isWithin, withSlashes } from "../util/paths.ts";
 import { decodeText, grouped, quote, withLf } from "../util/text.ts";
 import { memoized } from "../util/values.ts";
 import { WorkBudget } from "../util/work_budget.ts";
@@ -30,8 +30,11 @@ export const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
 const STEPS_A_LINE = 1000;
 const STEPS_A_CANDIDATE = 10;
 
-interface IgnoreLine {
+export interface IgnoreLine {
   pattern: string;
+  /** The ignore file that holds it, and its line there. */
+  path: string;
+  line: number;
   /** How a message names it. */
   mark: string;
   literals: string[];
@@ -48,7 +51,7 @@ interface IgnoreLayer {
   /** The matchers that have been compiled, each for a few of the lines. */
   matchers: Map<string, { test(name: string): IgnoreOpinion }>;
   /** Lines that do not count here. */
-  disregarded?: IgnoreLine[];
+  disregarded?: Set<IgnoreLine>;
 }
 
 /** Deepest first. As in git, the deepest layer with an opinion wins. */
@@ -68,46 +71,60 @@ export function withIgnoreFiles(
   return files.find((file) => file instanceof Failure) ?? [{ folder, lines, budget, matchers: new Map() }, ...stack];
 }
 
-/** The rule that hides `path` itself, in words; `undefined` if none does. The folders above are the caller's to judge. */
-export function ignoredBecause(stack: IgnoreStack, path: string, isFolder: boolean): string | Failure | undefined {
+/** The line that hides `path` itself; `undefined` if none does. The folders above are the caller's to judge. */
+export function ignoringLine(stack: IgnoreStack, path: string, isFolder: boolean): IgnoreLine | Failure | undefined {
   for (const layer of stack) {
     const name = nameIn(layer, path, isFolder);
     const lines = linesFor(layer, name);
     if (lines?.length === 0) continue;
     const opinion = lines && opinionOf(layer, lines, name);
     if (!opinion) return overBudget(layer.folder);
-    if (opinion.ignored) return `The pattern ${opinion.rule!.mark} ignores it. Remove or negate that line.`;
+    if (opinion.ignored) return lines!.find(({ mark }) => mark === opinion.rule!.mark);
     if (opinion.unignored) return undefined;
   }
 }
 
+interface TreeOptions {
+  budget?: WorkBudget;
+  /** The user's own ignore files. As in git, every other outranks them. */
+  userFiles?: string[];
+  /** All that holds in the top folder, if that is known already. */
+  topStack?: IgnoreStack | Failure;
+}
+
 /** Answers for any path below a top folder, without a walk. Each folder's files are read once. */
 export class IgnoreTree {
-  /** `topStack` is all that holds in the top folder, if that is known already. */
-  constructor(
-    readonly reader: Reader,
-    readonly top: string,
-    readonly budget: WorkBudget = new WorkBudget(MAX_MATCHING_STEPS),
-    readonly topStack?: IgnoreStack | Failure,
-  ) {}
+  readonly budget: WorkBudget;
 
-  /** The tree of a skill's folder. A line that would ignore its own file, as `*` does, is about what git tracks. */
+  constructor(readonly reader: Reader, readonly top: string, readonly options: TreeOptions = {}) {
+    this.budget = options.budget ?? new WorkBudget(MAX_MATCHING_STEPS);
+  }
+
+  /**
+   * The tree of a skill's folder. A skill that git ignores whole, as by `.claude/`, still has its files. So each line
+   * that would leave the skill's own file ignored is disregarded, and no other.
+   */
   sparing(file: string): IgnoreTree {
-    const stack = this.stackAt(dirname(file));
-    const spared = valueOf(stack)?.map((layer) => {
-      const name = nameIn(layer, file, false);
-      return {
-        ...layer,
-        disregarded: linesFor(layer, name)?.filter((it) => libraryOpinion(layer, [it], name)?.ignored),
-      };
-    });
-    return new IgnoreTree(this.reader, dirname(file), this.budget, spared ?? stack);
+    const { reader, top, budget } = this;
+    const disregarded = new Set<IgnoreLine>();
+    const sparedAt = (folder: string): IgnoreStack | Failure => {
+      const stack = this.stackAt(folder);
+      return stack instanceof Failure ? stack : stack.map((layer) => ({ ...layer, disregarded }));
+    };
+    for (const path of ancestors(file).filter((place) => !isWithin(place, top)).reverse()) {
+      const stack = valueOf(sparedAt(dirname(path))) ?? [];
+      for (let line; (line = ignoringLine(stack, path, path !== file));) {
+        if (line instanceof Failure) return new IgnoreTree(reader, dirname(file), { budget, topStack: line });
+        disregarded.add(line);
+      }
+    }
+    return new IgnoreTree(reader, dirname(file), { budget, topStack: sparedAt(dirname(file)) });
   }
 
   /** The ignore files from the top down to `folder`, whether or not one of them hides that folder. */
   readonly stackAt: (folder: string) => IgnoreStack | Failure = memoized((folder) => {
     const isTop = isWithin(folder, this.top);
-    if (isTop && this.topStack) return this.topStack;
+    if (isTop && this.options.topStack) return this.options.topStack;
     const above = isTop ? this.#excluded() : this.stackAt(dirname(folder));
     if (above instanceof Failure) return above;
     return withIgnoreFiles(above, this.reader, folder, this.filesIn(folder), this.budget);
@@ -117,18 +134,20 @@ export class IgnoreTree {
     IGNORE_FILES.map((name) => child(folder, name)).filter((path) => this.reader.fs.isFile(path))
   );
 
-  /** What the repository's own `info/exclude` adds. A worktree shares that of its main checkout. */
+  /** The user's own files, and the repository's `info/exclude`. A worktree shares that of its main checkout. */
   #excluded(): IgnoreStack | Failure {
-    const { reader, top, budget } = this;
+    const { reader, top, budget, options: { userFiles = [] } } = this;
+    const users = withIgnoreFiles([], new Reader(reader.fs), top, userFiles, budget);
+    if (users instanceof Failure) return users;
     const path = join(confirmedMainCheckout(reader.fs, top) ?? top, ".git", "info", "exclude");
-    return withIgnoreFiles([], reader.widened([path]), top, reader.fs.isFile(path) ? [path] : [], budget);
+    return withIgnoreFiles(users, reader.widened([path]), top, reader.fs.isFile(path) ? [path] : [], budget);
   }
 
   /** True also if that cannot be judged. The path need not exist. */
   isIgnored(path: string, isFolder: boolean = false): boolean {
     if (isWithin(path, this.top) || !isWithin(this.top, path)) return false;
     const stack = this.#stackInside(dirname(path));
-    return !stack || ignoredBecause(stack, path, isFolder) !== undefined;
+    return !stack || ignoringLine(stack, path, isFolder) !== undefined;
   }
 
   /** `undefined` if the folder is ignored. */
@@ -142,9 +161,7 @@ function linesFor({ lines, budget, disregarded }: IgnoreLayer, name: string): Ig
   budget.grant(IGNORE_STEPS_A_PATH);
   const candidates = lines.candidates(name);
   if (!budget.spend(candidates.length * STEPS_A_CANDIDATE)) return undefined;
-  return candidates.filter((line) =>
-    line.literals.every((text) => name.includes(text)) && !disregarded?.includes(line)
-  );
+  return candidates.filter((line) => line.literals.every((text) => name.includes(text)) && !disregarded?.has(line));
 }
 
 /** What some lines say of `name` itself, whatever they say of the folders above it. */
@@ -187,7 +204,7 @@ function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine
     // Filing a line costs more than reading it.
     if (!budget.spend(200 + pattern.length * 20)) return overBudget(path);
     const mark = `${quote(pattern)} at ${path}:${index + 1}`;
-    lines.push({ pattern, mark, literals: literalsOf(pattern.replace(/^!/, "")) });
+    lines.push({ pattern, path, line: index + 1, mark, literals: literalsOf(pattern.replace(/^!/, "")) });
   }
   budget.grant(IGNORE_STEPS_A_PATH);
   return lines;

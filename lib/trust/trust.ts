@@ -9,12 +9,15 @@ import { dirname, join } from "node:path";
 import type { FileSystem } from "../fs/file_system.ts";
 import { isRepository } from "../fs/git.ts";
 import { Reader } from "../fs/reader.ts";
+import { isSkillPath } from "../parse/dialect.ts";
 import { readSettings } from "../parse/settings.ts";
 import { DISCARD, orReport, type Report, usageError, valueOf } from "../util/diagnostic.ts";
 import { type Host, variable } from "../util/host.ts";
 import { ancestors, isWithin } from "../util/paths.ts";
 import { quote } from "../util/text.ts";
 import { memoized, once, textOrNull } from "../util/values.ts";
+import { userIgnoreFiles } from "./git_config.ts";
+import { Ignores } from "./ignores.ts";
 import type { Places } from "./places.ts";
 import { readDecisions, trustKey, trustStorePath } from "./store.ts";
 
@@ -40,11 +43,20 @@ const WRITABLE_BY_ALL = 0o002;
 
 export class Trust {
   readonly decision: TrustDecision;
-  /** For the files of the user, and those that the caller names. */
+  /** For the user's own files. */
   readonly open: Reader;
   /** For the project's own folders, and for all that its settings and packages name. */
   readonly project: Reader;
+  /** For the folders that `--skills` and `--templates` name. They may be uploads, so only this very call can approve them. */
+  readonly named: Reader;
   readonly realRoot: string;
+  /** All that git would ignore. */
+  readonly ignores: Ignores = new Ignores(
+    this,
+    memoized((root) => userIgnoreFiles(this.fs, this.host, this.places.home, root)),
+  );
+  /** The same without the user's own ignore files, for an answer that must be alike on every machine. */
+  readonly sharedIgnores: Ignores = new Ignores(this, () => []);
   readonly #stores: () => { path: string; decisions?: Map<string, boolean> }[];
   /** The repositories in the project that the user has denied. A flag or variable outranks the store. */
   readonly #denied: string[];
@@ -61,6 +73,8 @@ export class Trust {
     readonly places: Places,
     approve?: boolean | "confined",
     report: Report = DISCARD,
+    /** The paths that `--skills` and `--templates` name, and whether the call reads the project beside them. */
+    flags: { paths: string[]; readsProject: boolean } = { paths: [], readsProject: false },
   ) {
     this.realRoot = fs.canonical(places.projectRoot);
     const callers = approve === "confined" ? CONFINED : callersDecision(host, approve);
@@ -74,6 +88,7 @@ export class Trust {
       .map(([folder]) => folder);
     this.open = new Reader(fs);
     this.project = this.#readerFor(this.realRoot, "the project", this.decision);
+    this.named = approve === true ? this.open : this.#readerForNamed(flags.paths, flags.readsProject);
   }
 
   get isApproved(): boolean {
@@ -130,6 +145,22 @@ export class Trust {
     if (!isWithin(this.realRoot, realFolder) || realFolder === this.realRoot) return undefined;
     const repository = this.repositoryOf(realFolder);
     return repository && repository !== this.realRoot && isWithin(this.realRoot, repository) ? repository : undefined;
+  }
+
+  #readerForNamed(paths: string[], readsProject: boolean): Reader {
+    const { fs, realRoot } = this;
+    // A named `SKILL.md` stands for its folder, wherever that really is.
+    const places = paths.flatMap((path) => isSkillPath(path) ? [dirname(path), dirname(fs.canonical(path))] : path);
+    const folders = places.map((path) => fs.canonical(path));
+    // Work in home, or at the top of the disk, does not open all of that to an upload.
+    const isProject = this.decision.level !== "untrusted" && !this.#holdsHome() && realRoot !== dirname(realRoot);
+    const denied = this.#denied.filter((root) => !folders.some((it) => isWithin(root, it) || isWithin(it, root)));
+    if (readsProject && isProject) folders.push(realRoot);
+    const remedy = "Name the folder that it leads to with a second --skills or --templates, or pass --approve.";
+    return new Reader(fs, {
+      roots: { folders, supplier: "A named folder", name: "all that this call reads", remedy },
+      denied,
+    });
   }
 
   #readerFor(root: string, name: string, { level, remedy }: TrustDecision): Reader {

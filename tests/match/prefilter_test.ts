@@ -31,7 +31,7 @@ test("prefiltered ignore lines give the answer of all the lines", (box) => {
   fc.assert(
     fc.property(fc.array(pattern), path, fc.boolean(), (patterns, path, isFolder) => {
       box.write("proj/.gitignore", patterns.join("\n"));
-      const tree = new IgnoreTree(new Reader(DISK), box.at("proj"), new WorkBudget(Infinity));
+      const tree = new IgnoreTree(new Reader(DISK), box.at("proj"), { budget: new WorkBudget(Infinity) });
       const all = ignore({ ignoreCase: false }).add(patterns).ignores(path + (isFolder ? "/" : ""));
       assert.equal(tree.isIgnored(box.at(`proj/${path}`), isFolder), all);
     }),

@@ -1,0 +1,29 @@
+/** Which ignore files have a say on a folder, and the reader for them. */
+
+import { dirname } from "node:path";
+import { IgnoreTree } from "../match/ignore.ts";
+import { isWithin } from "../util/paths.ts";
+import { memoized } from "../util/values.ts";
+import type { Trust } from "./trust.ts";
+
+export class Ignores {
+  readonly #trees = memoized((top) => {
+    const { realRoot, project, named, open } = this.trust;
+    const reader = isWithin(realRoot, top) ? project : named.allows(top) ? named : open;
+    return new IgnoreTree(reader, top, { userFiles: this.userFiles(this.trust.repositoryOf(top) ?? realRoot) });
+  });
+
+  /** `userFiles` gives the user's own ignore files for a repository. */
+  constructor(readonly trust: Trust, readonly userFiles: (root: string) => string[]) {}
+
+  /** Those of the repository that holds a real folder, or else those from `top` down. */
+  at(folder: string, top: string = folder): IgnoreTree {
+    const { realRoot, repositoryOf } = this.trust;
+    return this.#trees(repositoryOf(folder) ?? (isWithin(realRoot, folder) ? realRoot : top));
+  }
+
+  /** True if git would ignore the file at a real path of the project, or that cannot be judged. */
+  has(realPath: string): boolean {
+    return isWithin(this.trust.realRoot, realPath) && this.at(dirname(realPath)).isIgnored(realPath);
+  }
+}
