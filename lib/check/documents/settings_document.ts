@@ -1,0 +1,110 @@
+/** A settings file, a manifest or a file's frontmatter, as one kind of document: a value, and where each key is. */
+
+import { extname } from "node:path";
+import { parseJson, parseToml, strictJson } from "../../parse/json.ts";
+import { jsonPositions, type KeyPath, type KeyPosition, tomlPositions, yamlPositions } from "../../parse/positions.ts";
+import { parseWithLibrary } from "../../parse/frontmatter.ts";
+import { type Diagnostic, Failure, failure } from "../../util/diagnostic.ts";
+import { firstCharacters } from "../../util/text.ts";
+import { once } from "../../util/values.ts";
+import { type CheckedFile, Document, readDocument, type Span } from "../document.ts";
+import type { SettingsPlace } from "./places.ts";
+
+interface Syntax {
+  parse(document: Document): { value: unknown } | Failure;
+  positions(document: Document): KeyPosition;
+}
+
+const JSON_SYNTAX: Syntax = {
+  parse({ text, file }) {
+    const json = parseJson(text, file.path, "invalid-settings");
+    // The lenient parser loses a key called `__proto__`.
+    return json instanceof Failure ? json : { value: strictJson(text) ?? json.value };
+  },
+  positions: ({ text }) => jsonPositions(text),
+};
+
+const TOML_SYNTAX: Syntax = {
+  parse: ({ text, file }) => parseToml(text, file.path),
+  positions: ({ text }) => tomlPositions(text),
+};
+
+const YAML_SYNTAX: Syntax = {
+  parse({ text, file: { path } }) {
+    const parsed = parseWithLibrary({ path, yaml: text, openLine: 0 });
+    if (!(parsed instanceof Failure)) return { value: parsed.written };
+    return failure("invalid-settings", path, "This is not valid YAML.", "Correct it.", parsed.diagnostic.line);
+  },
+  positions: ({ text }) => yamlPositions(text),
+};
+
+const FRONTMATTER_SYNTAX: Syntax = {
+  parse: ({ isUnread, frontmatter }) =>
+    isUnread ? new Failure(frontmatter.findings[0]) : { value: frontmatter.written },
+  positions: ({ text, bodyStart }) => yamlPositions(text.slice(0, bodyStart)),
+};
+
+/** How far past its key a value is looked for. */
+const VALUE_REACH = 2000;
+const LONGEST_NAME_SHOWN = 100;
+
+export class SettingsDocument {
+  /** `undefined` if the file is blank, or has a problem. */
+  readonly value: unknown;
+  /** Why it cannot be read or parsed. */
+  readonly problem?: Diagnostic;
+  readonly source: Document;
+  readonly #positions: () => KeyPosition | undefined;
+
+  /** A skill, command or subagent has no `place`. */
+  constructor(
+    readonly file: CheckedFile,
+    readonly place?: SettingsPlace,
+    read: Document | Failure = readDocument(file),
+  ) {
+    const syntax = syntaxOf(file.path, place);
+    const parsed = read instanceof Failure ? read : syntax.parse(read);
+    if (parsed instanceof Failure) this.problem = parsed.diagnostic;
+    else this.value = parsed.value;
+    this.source = read instanceof Failure ? new Document(file, "") : read;
+    this.#positions = once(() => this.problem ? undefined : syntax.positions(this.source));
+  }
+
+  /** The key, or else the nearest one around it. With `text`, where that is written in the key's value. */
+  spanOf(keys: KeyPath, text?: string): Span {
+    let position = this.#positions();
+    for (const key of keys) {
+      if (!position?.children.has(key)) break;
+      position = position.children.get(key);
+    }
+    const { offset = 0, length = 0 } = position ?? {};
+    const spellings = text ? [JSON.stringify(text).slice(1, -1), text.split("\n")[0]] : [];
+    const from = typeof keys.at(-1) === "number" ? offset : offset + length;
+    const near = this.source.text.slice(from, from + VALUE_REACH);
+    const spelling = spellings.find((spelling) => near.includes(spelling));
+    return spelling ? { offset: from + near.indexOf(spelling), length: spelling.length } : { offset, length };
+  }
+
+  /** The keys that one object has twice. Only JSON parses in spite of one. */
+  repeatedKeys(): KeyPath[] {
+    const below = (position: KeyPosition | undefined, keys: KeyPath): KeyPath[] =>
+      [...position?.children ?? []].flatMap(([key, child]) =>
+        child.isRepeated ? [[...keys, key]] : child.children.size > 0 ? below(child, [...keys, key]) : []
+      );
+    return below(this.#positions(), []);
+  }
+}
+
+function syntaxOf(path: string, place?: SettingsPlace): Syntax {
+  const ending = extname(path).toLowerCase();
+  if (ending === ".toml") return TOML_SYNTAX;
+  return !place ? FRONTMATTER_SYNTAX : ending === ".yaml" ? YAML_SYNTAX : JSON_SYNTAX;
+}
+
+/** As `hooks.Stop[0].matcher`. */
+export function dottedKey(keys: KeyPath): string {
+  const parts = keys.map((key) =>
+    typeof key === "number" ? `[${key}]` : `.${firstCharacters(key, LONGEST_NAME_SHOWN)}`
+  );
+  return parts.join("").replace(/^\./, "");
+}
