@@ -31,7 +31,15 @@ export type { ToolLimits } from "./parse/permission.ts";
 export type { Template } from "./parse/template.ts";
 export { createHost } from "./trust/places.ts";
 export { buildIndex, type BuiltIndex } from "./catalog/build_index.ts";
-export type { Agent, AgentName, AlsoAgent, FolderOnlyAgent, SourceOptions } from "./util/names.ts";
+export type {
+  Agent,
+  AgentName,
+  AlsoAgent,
+  FolderOnlyAgent,
+  InlineFile,
+  InlineSkills,
+  SourceOptions,
+} from "./util/names.ts";
 export { LiveCatalog, type LiveHooks } from "./catalog/live_catalog.ts";
 export type { Sandbox, Subagent } from "./parse/subagent.ts";
 

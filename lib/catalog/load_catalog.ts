@@ -4,12 +4,14 @@ import { PROFILES } from "../agents/profiles.ts";
 import { DISK, type FileSystem } from "../fs/file_system.ts";
 import { indexFileOf, readIndex, unusableIndex } from "../index/format.ts";
 import { type Catalog, storeOf } from "../load/catalog.ts";
-import { type CatalogOptions, type Config, createConfig, withOptions } from "../load/config.ts";
+import { type CatalogOptions, type Config, createConfig } from "../load/config.ts";
 import { withFamilies } from "../load/filter.ts";
-import { load, toCatalog } from "../load/load.ts";
+import { load, toCatalog, withRows } from "../load/load.ts";
 import { filtersOf } from "../match/skill_filter.ts";
 import { checkOptions } from "../options/check.ts";
 import { allTagsOf, type Skill } from "../parse/skill.ts";
+import { INLINE_ROOT } from "../uploads/inline.ts";
+import { isWithin } from "../util/paths.ts";
 
 /**
  * Finds every skill, template, subagent and instruction file, and settles which copy of each wins.
@@ -31,7 +33,8 @@ export function loadCatalog(options: CatalogOptions = {}): Catalog {
 /**
  * A part of a catalog, for one tenant or task. It loads nothing again, and shares the whole's search index.
  *
- * It can only narrow: a skill that the catalog lacks, or that its own filters or lock left out, stays out.
+ * A skill that the catalog lacks, or that its own filters or lock left out, stays out. `inlineSkills` adds the tenant's
+ * own, which outrank the rest and are held to the same filters and lock.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -43,16 +46,26 @@ export function loadCatalog(options: CatalogOptions = {}): Catalog {
  */
 export function chooseSkills(
   catalog: Catalog,
-  options: Pick<CatalogOptions, "include" | "includeEach" | "exclude">,
+  options: Pick<CatalogOptions, "include" | "includeEach" | "exclude" | "inlineSkills">,
 ): Catalog {
   const whole = storeOf(catalog);
-  const added = filtersOf(checkOptions(options, ["include", "includeEach", "exclude"]), catalog.host.cwd);
-  const { store, diagnostics } = toCatalog(whole.loaded, [...whole.filters, ...added]);
-  // The caller may have taken skills out of the catalog, reworded them or added some, so its own list is narrowed.
+  const { inlineSkills, ...patterns } = checkOptions(options, ["include", "includeEach", "exclude", "inlineSkills"]);
+  const added = filtersOf(patterns, catalog.host.cwd);
+  const chosen = toCatalog(inlineSkills ? withRows(whole.loaded, inlineSkills) : whole.loaded, [
+    ...whole.filters,
+    ...added,
+  ]);
+  const { store, diagnostics } = chosen;
+
+  // The caller may have taken skills out of the catalog, reworded them or added some, so its own lists are narrowed.
+  const isOwnRow = ({ path }: Skill): boolean => !!inlineSkills && isWithin(INLINE_ROOT, path);
+  const isServed = ({ path }: { path: string }): boolean => !whole.entryAt(path) || !!store.entryAt(path);
   const isKept = (skill: Skill): boolean =>
-    (!whole.entryAt(skill.path) || !!store.entryAt(skill.path)) &&
-    !added.some((filter) => filter.refusal({ name: skill.name, tags: allTagsOf(skill) }));
-  return { ...catalog, skills: withFamilies(catalog.skills.filter(isKept), catalog.skills), diagnostics, store };
+    !isOwnRow(skill) && isServed(skill) &&
+    (!!store.entryAt(skill.path) ||
+      !added.some((filter) => filter.refusal({ name: skill.name, tags: allTagsOf(skill) })));
+  const skills = [...chosen.skills.filter(isOwnRow), ...withFamilies(catalog.skills.filter(isKept), catalog.skills)];
+  return { ...catalog, skills, templates: catalog.templates.filter(isServed), diagnostics, store };
 }
 
 /** With no `--skills` or `--pack` of its own, a call has those that its index was built with. */
@@ -62,7 +75,7 @@ export function configOf(options: CatalogOptions, fs: FileSystem = DISK): Config
   if (index === undefined) return config;
   try {
     const flags = readIndex(indexFileOf(config), ({ flags }) => flags);
-    return skills || pack !== undefined ? config : withOptions(config, flags);
+    return skills || pack !== undefined ? config : createConfig({ ...options, ...flags }, PROFILES, fs);
   } catch (error) {
     return { ...config, warnings: [unusableIndex(config, error)] };
   }

@@ -17,9 +17,11 @@ import { searchedBodyOf } from "../search/body.ts";
 import { type Candidates, NOT_INDEXED } from "../search/collection.ts";
 import { rankDocuments } from "../search/rank.ts";
 import { type BodySource, type CountedSkills, type Searchable, TermCache } from "../search/term_cache.ts";
+import { INLINE_ROOT } from "../uploads/inline.ts";
 import { type Diagnostic, diagnostic, valueOf, withSeverity } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
 import { MAX_FAULTS_IN_A_SEARCH } from "../util/limits.ts";
+import { isWithin } from "../util/paths.ts";
 import { grouped, plural } from "../util/text.ts";
 import { listOrLoad } from "./load_named.ts";
 
@@ -92,7 +94,9 @@ export function rankSkills(
     }
   }
   const capacity = Math.max(skills.length, store.entries.length);
-  return rank((search.cache ??= new TermCache()).update(skills, bodies, capacity));
+  // Another tenant may have a row of the same name, so the shared cache counts none of them.
+  const isShared = ({ path }: Searchable): boolean => !store.loaded.hasOwnRows || !isWithin(INLINE_ROOT, path);
+  return rank((search.cache ??= new TermCache()).update(skills, bodies, capacity, isShared));
 }
 
 /** Loads and searches. An index that was built under the call's lock saves the load. */
@@ -141,12 +145,13 @@ export function withFewFaults(catalog: Catalog, results: SearchResult[]): Catalo
   return { ...catalog, diagnostics: [...kept, withSeverity(severity, summary)] };
 }
 
-/** Only a skill that an index would have held counts: not a caller's own, nor one that waited for a file. */
+/** Only a skill that an index would have held counts: not a caller's own or a row, nor one that waited for a file. */
 function reportUnindexed(catalog: Catalog, unindexed: Searchable[]): void {
   const { store } = catalog;
   const { length } = unindexed.filter(({ path, description }) => {
     const entry = store.entryAt(path);
-    return entry?.value?.description === description && !entry.globs && !entry.source.below;
+    return entry?.value?.description === description && !entry.globs && !entry.source.below &&
+      entry.source.path !== INLINE_ROOT;
   });
   if (length === 0) return;
   const cause = `The index lacks ${plural(length, "new or changed skill")}, so each search takes longer.`;

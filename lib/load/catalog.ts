@@ -78,6 +78,8 @@ export interface LoadedFiles {
   diagnostics: { before: Diagnostic[]; after: Diagnostic[] };
   verifier?: Verifier;
   search: SearchState;
+  /** True if the inline skills are one tenant's, while `search` is shared with others. */
+  hasOwnRows?: boolean;
 }
 
 /** What the catalogs of one load share for searching. Each part is made by the first search that needs it. */

@@ -5,6 +5,8 @@ import { filtersOf, type SkillFilter } from "../match/skill_filter.ts";
 import { checkOptions } from "../options/check.ts";
 import { CATALOG_KEYS } from "../options/table.ts";
 import { assertFolder, createHost } from "../trust/places.ts";
+import { withInlineSkills } from "../uploads/inline.ts";
+import { withArchives } from "../uploads/mount.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
 import type { SourceOptions } from "../util/names.ts";
@@ -52,7 +54,9 @@ export function createConfig(given: CatalogOptions, profiles: Profiles, fs: File
   const host = createHost({ cwd, env, now, manualDir });
   assertFolder(host.cwd, fs);
   const lock = options.locked === undefined ? undefined : lockFileAt(fs, resolveTyped(host, options.locked));
-  return { host, fs, options, profiles, filters: filtersOf(options, host.cwd), lock };
+  const named = options.skills?.map((typed) => resolveTyped(host, typed)) ?? [];
+  const withUploads = withInlineSkills(withArchives(fs, named), options.inlineSkills);
+  return { host, fs: withUploads, options, profiles, filters: filtersOf(options, host.cwd), lock };
 }
 
 /** The same run with other options, for a look at what it did not read. It has no filter and no lock. */

@@ -6,6 +6,7 @@ import { isSkillPath } from "../parse/dialect.ts";
 import { readSettings, type Settings } from "../parse/settings.ts";
 import { findPlaces, type Places } from "../trust/places.ts";
 import { Trust, type TrustDecision } from "../trust/trust.ts";
+import { INLINE_ROOT } from "../uploads/inline.ts";
 import { type Diagnostic, diagnostic, DISCARD, type Report, withSeverity } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { type AgentName, keepsScope, type Scope } from "../util/names.ts";
@@ -22,7 +23,7 @@ import {
   SOURCE_KINDS,
   type SourceSpec,
 } from "./profile.ts";
-import { SKILLS, TEMPLATES } from "./walk_rules.ts";
+import { SHARED_SKILLS, SKILLS, TEMPLATES } from "./walk_rules.ts";
 
 export class Layout {
   readonly places: Places;
@@ -140,7 +141,7 @@ export class Layout {
 
   #flagSources(): SourceSpec[] {
     const { fs, host, options } = this.config;
-    return ([["skills", SKILLS], ["templates", TEMPLATES]] as const).flatMap(([kind, rules]) =>
+    const named = ([["skills", SKILLS], ["templates", TEMPLATES]] as const).flatMap(([kind, rules]) =>
       (options[kind] ?? []).map((typed): SourceSpec => {
         const path = resolveTyped(host, typed);
         // A loose file is just what the caller named, even if that is a link.
@@ -148,6 +149,11 @@ export class Layout {
         return { kind, scope: "flag", rules, path, namedBy: `--${kind}`, reader };
       })
     );
+    if (!options.inlineSkills) return named;
+    return [
+      { kind: "skills", scope: "flag", rules: SHARED_SKILLS, path: INLINE_ROOT, namedBy: "inlineSkills" },
+      ...named,
+    ];
   }
 
   /** A folder of the user's stays the user's, even when home is the working folder. */

@@ -7,10 +7,12 @@
  */
 
 import type { SkillFilter } from "../match/skill_filter.ts";
-import { type Diagnostic, distinct, type Report } from "../util/diagnostic.ts";
+import { INLINE_ROOT, withInlineSkills } from "../uploads/inline.ts";
+import { type Diagnostic, DISCARD, distinct, type Report } from "../util/diagnostic.ts";
+import type { InlineSkills } from "../util/names.ts";
 import { type Catalog, type LoadedFiles, Store } from "./catalog.ts";
 import { withoutExpectedCollisions } from "./collisions.ts";
-import { type Config, wants } from "./config.ts";
+import { type Config, wants, withOptions } from "./config.ts";
 import { activeValues, type ItemEntry, ofKind } from "./entry.ts";
 import { applyFilters, leftOutPlaces, onlyNamed, unmatchedFilters, withFamilies } from "./filter.ts";
 import { filesFor, loadInstructions, type LockGuard, roleOf } from "./instructions.ts";
@@ -65,6 +67,21 @@ function scanSources(sources: Source[], config: Config, guard: LockGuard | undef
     return cause ? [] : scanner.scan(source);
   });
   return config.confinedTo ? scans : withOwnSkills(scans, config, scanner);
+}
+
+/** What a load with these rows as well would have read. The other sources are not scanned again. */
+export function withRows(loaded: LoadedFiles, rows: InlineSkills): LoadedFiles {
+  const earlier = loaded.layout.config;
+  const inlineSkills = { ...earlier.options.inlineSkills, ...rows };
+  const config = { ...withOptions(earlier, { inlineSkills }), fs: withInlineSkills(earlier.fs, inlineSkills) };
+  const layout = new Layout(config, DISCARD);
+  const isInline = ({ path }: Source): boolean => path === INLINE_ROOT;
+  const scans = [
+    ...scanSources(layout.sources.filter(isInline), config, loaded.verifier, DISCARD),
+    ...loaded.scans.filter(({ source }) => !isInline(source)),
+  ];
+  const resolved = withoutExpectedCollisions(resolveScans(scans), layout);
+  return { ...loaded, layout, scans, resolved, hasOwnRows: true };
 }
 
 /** Filters and verifies what was read. It changes none of that, so each tenant can have a catalog of one load. */

@@ -123,7 +123,9 @@ function faultOf(source: Source): Failure | undefined {
   if (!stats || kind === "extensions" || isMarkdown(path) || path.endsWith(source.rules.ending ?? ".md")) {
     return undefined;
   }
-  const cause = `This source of ${kind} is neither a folder nor a .md file.`;
+  const cause = `This source of ${kind} is neither a folder${
+    kind === "skills" ? ", an archive that --skills names," : ""
+  } nor a .md file.`;
   return failure("empty-source", path, cause, "Name one of those.");
 }
 

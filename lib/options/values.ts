@@ -5,6 +5,7 @@
 
 import process from "node:process";
 import type { Host } from "../util/host.ts";
+import type { InlineSkills } from "../util/names.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { orList, quote, splitList } from "../util/text.ts";
 import { type Fields, isFields, isTextList } from "../util/values.ts";
@@ -78,6 +79,21 @@ export const TEXT_BY_NAME: ValueType<Readonly<Record<string, string>>> = {
     return equals < 1 ? text : { [text.slice(0, equals).trim()]: text.slice(equals + 1) };
   },
 };
+
+const INLINE_FILE = {
+  anyOf: [TEXT.schema, {
+    type: "object",
+    properties: { text: TEXT.schema, base64: TEXT.schema, executable: SWITCH.schema },
+    additionalProperties: false,
+  }],
+};
+
+/** The rows are judged when they load, so that a bad one costs only itself. */
+export const INLINE_SKILLS = valueType<InlineSkills>(
+  "an object with the files of each skill, by the name of its folder",
+  isRecord,
+  { type: "object", additionalProperties: { type: "object", additionalProperties: INLINE_FILE } },
+);
 
 export function callback<T>(): ValueType<T> {
   return valueType("a function", (value) => typeof value === "function");

@@ -38,10 +38,15 @@ export class TermCache {
   readonly #byName = new Map<string, CachedSkill>();
 
   /**
-   * Counts those that are new or changed. The first call counts none, since one search is quicker with no index.
+   * Counts the wanted ones that are new or changed. The first call counts none, since one search is quicker with no index.
    * `capacity` is how many skills may be of use at one time, to all who share the cache.
    */
-  update(skills: readonly Searchable[], source: BodySource, capacity: number): CountedSkills {
+  update(
+    skills: readonly Searchable[],
+    source: BodySource,
+    capacity: number,
+    isWanted: (skill: Searchable) => boolean,
+  ): CountedSkills {
     if (this.#isFirstSearch) {
       this.#isFirstSearch = false;
       return { numbers: new Int32Array(skills.length).fill(NOT_INDEXED) };
@@ -52,7 +57,10 @@ export class TermCache {
       this.#byName.clear();
     }
     const index = this.#counter;
-    return { index, numbers: Int32Array.from(skills, (skill) => this.#numberOf(skill, source, index)) };
+    return {
+      index,
+      numbers: Int32Array.from(skills, (skill) => isWanted(skill) ? this.#numberOf(skill, source, index) : NOT_INDEXED),
+    };
   }
 
   #numberOf(skill: Searchable, source: BodySource, counter: TermCounter): number {

@@ -47,6 +47,7 @@ export const CODES = {
   "invalid-name": { severity: "warning", check: "error", cause: "the name has a control character or, under `check`, is not of the specification's form", cure: "rename the skill" },
   "invalid-options": { severity: "error", cause: "`--options` is not JSON, or has a wrong, repeated or unknown key", cure: "correct the key that the message names" },
   "invalid-pack": { severity: "warning", cause: "a pack's manifest, `.mcp.json` or `hooks.json` is broken, or a variable names a folder that is no checkout", cure: "correct that file or variable" },
+  "invalid-row": { severity: "warning", check: "error", cause: "a row of `inlineSkills` has a wrong name, path or value", cure: "correct that row" },
   "invalid-settings": { severity: "warning", cause: "`settings.json`, a package's `package.json` or `trust.json` is broken, or a value in it is", cure: "correct the line given" },
   "invalid-subagent": { severity: "warning", check: "only", cause: "a subagent has a limit, tool or skill that its agent does not know; an error if it does not load", cure: "write it as the message says" },
   "invalid-value": { severity: "warning", cause: "`enabled` or `disable-model-invocation` is not a boolean, so it counts as switched off; an error for a lock that cannot be used", cure: "write `true` or `false`, or make the lock again" },

@@ -51,11 +51,19 @@ export const ALSO_AGENTS: readonly AlsoAgent[] = [...AGENTS, ...FOLDER_ONLY_AGEN
 /** In the order of `--as all`. */
 export const AGENT_NAMES: readonly AgentName[] = ["pi", "claude", "codex", "gemini", "copilot", "opencode", "cursor"];
 
+/** A file of an inline skill: its text, or an object with either `text` or `base64`. */
+export type InlineFile = string | { text?: string; base64?: string; executable?: boolean };
+
+/** By the name of each skill's folder, its files by their paths from that folder. */
+export type InlineSkills = Readonly<Record<string, Readonly<Record<string, InlineFile>>>>;
+
 /** Where to look. Each key is the flag of the same name. */
 export interface SourceOptions {
   /** The agents whose set-ups are read, in order. The default is `auto`: pi's, and what the project has for others. */
   as?: readonly (AgentName | "auto" | "all")[];
-  /** Folders of skills, or single files. They outrank every other source. */
+  /** Skills that are given whole, as from a database. They outrank every other source. */
+  inlineSkills?: InlineSkills;
+  /** Folders of skills, `.zip` or `.skill` archives, or single files. They outrank all but `inlineSkills`. */
   skills?: readonly string[];
   /** Folders of templates, or single files. */
   templates?: readonly string[];
