@@ -169,6 +169,7 @@ const KEYS: KeyTable = {
   "commands": { ".": pathTo("template"), "*": { "source": pathTo("template"), "content": promptText, "allowedTools": toolList("tool") } },
   "agents": { ".": pathTo("subagent"), "enabled": restrictsIfOff, "*": { "config_file": pathTo("subagent") } },
   "outputStyles rules apps contextFileName model_instructions_file policyPaths": pathTo("file"),
+  "plugins": { "*": { "enabled": toggle("permission", "restriction") } },
   "source": {
     ...REMOTE_SOURCE, ".": pathTo("plugin"),
     "path": (setting) => (setting.parent.source === "local" ? pathTo("plugin") : note)(setting),
@@ -176,16 +177,18 @@ const KEYS: KeyTable = {
   "name version model mode effort user-invocable outputStyle default_agent subtask strict": note,
 
   // Objects that may hold all of the above
-  get "plugins"() { return { ...KEYS, "*": { "enabled": toggle("permission", "restriction") } }; },
-  get "agent command profiles"() { return { ".": note, "*": KEYS }; },
+  get "agent command profiles"() { return NAMED; },
   get "pi experimental"() { return KEYS; },
 };
 
-/** These files may leave out the key around their content. */
+const NAMED: KeyTable = { ".": note, "*": KEYS };
+
+/** A market lists manifests. The other files may leave out the key around their content. */
 const TABLES: Partial<Record<SettingsRole, KeyTable>> = {
   hooks: { "hooks": HOOKS, "*": HANDLER, "disableAllHooks": KEYS.disableAllHooks },
   servers: { [SERVER_KEYS]: SERVERS, "*": SERVER },
   monitors: MONITORS,
+  market: { ...KEYS, "plugins": KEYS, "metadata": { "version pluginRoot": note } },
 };
 
 export function tableOf({ place }: SettingsDocument): KeyTable {
