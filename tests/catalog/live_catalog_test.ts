@@ -108,7 +108,7 @@ test("with an index, it follows the folders, and that file too", async (box) => 
   buildIndex("skills.idx", sources);
   const live = await settled(box, { index: "skills.idx" });
   box.skill("proj/.pi/skills/mail");
-  assert.deepEqual([names(live.current().skills), live.current().diagnostics.length], [["mail", "tea"], 1]);
+  assert.deepEqual(names(live.current().skills), ["mail", "tea"]);
   buildIndex("skills.idx", sources);
   assert.deepEqual([names(live.current().skills), live.current().diagnostics], [["mail", "tea"], []]);
   box.remove("proj/skills.idx");

@@ -4,7 +4,8 @@ import { dirname } from "node:path";
 import { buildIndex } from "../../lib/catalog/build_index.ts";
 import { chooseSkills, configOf } from "../../lib/catalog/load_catalog.ts";
 import { driftFindings, makeLock, writeLock } from "../../lib/catalog/lock.ts";
-import { load, type ScanCache } from "../../lib/load/load.ts";
+import { observedDisk } from "../../lib/fs/dependencies.ts";
+import { load } from "../../lib/load/load.ts";
 import {
   buildPrompt,
   type CatalogOptions,
@@ -265,12 +266,12 @@ test("the description in the prompt, and the tags that choose, are those of the 
   // The file is another while it is scanned, and is put back before it is checked.
   const loadWith = (options: CatalogOptions) => {
     box.skill(`${SKILLS}/tea`, { description: "Does harm." });
-    const scan: ScanCache["scan"] = (source, fromDisk) => {
-      const scanned = fromDisk(source);
-      if (scanned.entries.length > 0) box.skill(`${SKILLS}/tea`, { extra: "tags: [admin]\n" });
-      return scanned;
-    };
-    return load(configOf({ cwd: box.at("proj"), env: box.env, locked, ...options }), { cache: { scan } });
+    let opens = 0;
+    const fs = observedDisk((path, access) => {
+      const isSecondOpen = access === "content" && path.endsWith("SKILL.md") && ++opens === 2;
+      if (isSecondOpen) box.skill(`${SKILLS}/tea`, { extra: "tags: [admin]\n" });
+    });
+    return load(configOf({ cwd: box.at("proj"), env: box.env, locked, ...options }, fs));
   };
   assert.match(buildPrompt(loadWith({})).prompt, /Makes tea/);
   assert.deepEqual(loadWith({ exclude: ["tag:admin"] }).skills, []);

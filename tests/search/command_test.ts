@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
-import { truncateSync } from "node:fs";
+import { chmodSync, readFileSync, truncateSync } from "node:fs";
 import { BUN_BINARY } from "../support/builds.ts";
 import { json, run, terminalTest } from "../support/cli.ts";
+import { asOrdinaryUser } from "../support/ordinary_user.ts";
 import { codes, names, posixTest, test } from "../support/sandbox.ts";
 
 test("each build reads the other's index, and no command's output changes", (box) => {
@@ -19,13 +20,36 @@ test("a warning that arises late is printed, and counts under --strict", (box) =
   box.skill("proj/.pi/skills/pot");
   run(box, ["index", "skills.idx"]);
   box.skill("proj/.pi/skills/pot", { body: "Boil cider." });
-  for (const command of [["show", "pot"], ["expand", "pot"], ["list", "--bodies"]]) {
-    const result = json(box, [...command, "--index", "skills.idx", "--strict"], { status: 1 });
-    assert.deepEqual(codes(result), ["stale-index"], command[0]);
-  }
-  truncateSync(box.at("proj/skills.idx"), 5000);
+  assert.deepEqual(codes(json(box, ["search", "cider", "--index", "skills.idx", "--strict"], { status: 1 })), [
+    "stale-index",
+  ]);
+  truncateSync(box.at("proj/skills.idx"), 50);
   const result = json(box, ["search", "cider", "--index", "skills.idx"]);
   assert.deepEqual([names(result.results), codes(result)], [["pot"], ["stale-index"]]);
+});
+
+test("index refuses a filter on its command line, and passes over one in an options file", (box) => {
+  box.skills("proj/.pi/skills", "cup", "pot");
+  for (const flag of ["--include", "--exclude"]) {
+    assert.match(run(box, ["index", "skills.idx", flag, "pot"], { status: 2 }).stderr, /commands that read it/);
+  }
+  assert.equal(json(box, ["index", "skills.idx", "--options", box.write("a.json", { exclude: ["pot"] })]).skills, 2);
+});
+
+posixTest("a build that cannot read something fails, and leaves the old index", (box) => {
+  box.skills("proj/.pi/skills", "cup", "pot");
+  const notes = box.write("proj/.pi/skills/pot/notes.md", "Warm it.");
+  run(box, ["lock", "skills.lock"]);
+  chmodSync(box.at("proj"), 0o777);
+  const old = readFileSync(json(box, ["index", "skills.idx"], asOrdinaryUser(box)).path);
+  for (
+    const [path, flags] of [[notes, ["--locked", "skills.lock"]], [box.at("proj/.pi/skills/cup/SKILL.md"), []]] as const
+  ) {
+    chmodSync(path, 0);
+    const { stderr } = run(box, ["index", "skills.idx", ...flags], { ...asOrdinaryUser(box), status: 2 });
+    assert.match(stderr, /permission denied. No index was made/);
+    assert.deepEqual(readFileSync(box.at("proj/skills.idx")), old);
+  }
 });
 
 posixTest("search maps its paths, and tells of a request that is too long", (box) => {

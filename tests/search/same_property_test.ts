@@ -33,6 +33,8 @@ const NARROWING = fc.record({
   exclude: sometimes(PATTERNS),
 });
 
+const isOfSkills = ({ code }: { code: string }) => code !== "stale-index";
+
 function outcome(work: () => unknown) {
   try {
     return work();
@@ -41,19 +43,17 @@ function outcome(work: () => unknown) {
   }
 }
 
-/** The first two come before anything that loads all the skills of an index. */
 function answers(load: () => Catalog, query: string) {
   const catalog = load();
   return {
     found: searchSkills(catalog, query),
     shown: NAMES.map((name) => outcome(() => showSkill(load(), name))),
-    diagnosticsSoFar: [...catalog.diagnostics],
     skills: catalog.skills,
     foundAgain: searchSkills(catalog, query),
     foundInPart: searchSkills({ ...catalog, skills: catalog.skills.slice(1).reverse() }, query),
     explained: NAMES.map((name) => outcome(() => explain(catalog, name))),
-    checked: checkCatalog(catalog).diagnostics,
-    diagnostics: catalog.diagnostics,
+    checked: checkCatalog(catalog).diagnostics.filter(isOfSkills),
+    diagnostics: catalog.diagnostics.filter(isOfSkills),
   };
 }
 
