@@ -67,6 +67,8 @@ export type { PageOptions, TextPage } from "./use/pages.ts";
 export type { RequestOptions } from "./use/request.ts";
 export { showBundledFile, type ShownFile, type ShownSkill, type ShowOptions, showSkill } from "./use/show.ts";
 export { readBundledFile } from "./use/show.ts";
+export { type ExportedFile, type SkillFiles, skillFiles } from "./use/skill_files.ts";
+export { type Exported, type ExportedSkill, exportSkills } from "./use/export.ts";
 export { contextFor, type ContextOptions, type FileContext } from "./use/context.ts";
 
 // Review

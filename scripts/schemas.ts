@@ -31,6 +31,12 @@ const scope = z.enum(SCOPES).meta({ id: "Scope" });
 const agent = z.enum(AGENT_NAMES).meta({ id: "Agent" });
 const pluginRoot = text.optional().describe("The folder of the plugin that it belongs to.");
 const alias = text.optional().describe("Another name that it answers to.");
+const pluginData = text.optional().describe("Where that plugin keeps its data.");
+const runOptions = {
+  disallowedTools: texts.optional(),
+  fork: z.literal(true).optional().describe("It is set if it asks to run apart from the conversation."),
+  agent: text.optional().describe("The subagent that it asks to be run by."),
+};
 const costs = z.object({ listed: count, loaded: count });
 const pages = {
   page: count.optional().describe("This and pages are set when pages were asked for."),
@@ -86,6 +92,11 @@ const skill = z.object({
   origin: z.literal("builtin").optional(),
   alias,
   pluginRoot,
+  pluginData,
+  model: text.optional(),
+  ...runOptions,
+  requires: z.object({ os: texts, programs: texts, anyPrograms: texts.optional(), variables: texts }).optional()
+    .describe("What it needs of the machine that runs the model's tools. One of anyPrograms is enough."),
   body,
   tokens: costs.optional().describe("Only with --tokens."),
 }).meta({ id: "Skill" });
@@ -105,6 +116,8 @@ const template = z.object({
   tags: texts.optional().describe("The tags of one that the model is offered."),
   userInvocable: z.literal(false).optional().describe("It is set if only the model may use it."),
   pluginRoot,
+  pluginData,
+  ...runOptions,
   body,
 })
   .meta({ id: "Template" });
@@ -116,6 +129,10 @@ const subagent = z.object({
   disallowedTools: texts.optional(),
   model: maybeText,
   skills: texts,
+  sandbox: z.enum(["read-only", "workspace-write", "danger-full-access"]).optional(),
+  omitsInstructions: z.literal(true).optional().describe("It is set if its prompt has no instruction files."),
+  pluginRoot,
+  pluginData,
   path: text,
   scope,
   body,
@@ -187,6 +204,16 @@ const RESULTS: Record<string, z.ZodRawShape> = {
     })),
     tokens: z.partialRecord(agent, count).describe("What each is sent with every request, as an estimate."),
   },
+  "export": {
+    path: text.optional().describe("The folder or archive. Only with --to."),
+    skills: z.array(z.object({
+      name: text,
+      folder: text.optional().describe("Only with --to."),
+      files: z.array(
+        z.object({ path: text, executable: z.boolean(), base64: text.optional().describe("Only without --to.") }),
+      ),
+    })),
+  },
   "index": { path: text, skills: count },
   "lock": LOCK.shape,
   "why": {
@@ -199,7 +226,7 @@ const RESULTS: Record<string, z.ZodRawShape> = {
       name: text,
     })),
   },
-  "check": { checked: count, fixed: z.array(diagnostic).optional().describe("With --fix, what was mended.") },
+  "check": { checked: count, fixed: z.array(diagnostic).optional().describe("With --fix, what was repaired.") },
   "review": {
     reviewed: count,
     abilities: z.array(z.object({

@@ -36,7 +36,7 @@ const ROWS_A_PAGE = 2000;
 /** Gives the catalog that it was made from. It throws if something could not be read. */
 export function writeIndex(path: string, config: Config, onProgress?: (done: number, total: number) => void): Catalog {
   // A file that has only just been written has no fingerprint yet.
-  sleep(FINE_TICK_MS + 1);
+  sleep(2 * FINE_TICK_MS);
   const stamp = lockStamp(config);
   const catalog = load(config);
   const { store, host } = catalog;

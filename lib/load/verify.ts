@@ -170,14 +170,17 @@ export class Verifier implements LockGuard {
       const own = bytes instanceof Failure
         ? { ...bytes.diagnostic, code: "drift" as const }
         : this.fileDrift(entry, bytes);
-      const drift = [...own ? [own] : [], ...entry.kind === "skill" ? this.folderDrift(entry, isLeftOut, known) : []];
+      // Another catalog of this load may not leave out what this one does.
+      let isPartlyChecked = false;
+      const isExcused = (path: string): boolean => isLeftOut(path) && (isPartlyChecked = true);
+      const drift = [...own ? [own] : [], ...entry.kind === "skill" ? this.folderDrift(entry, isExcused, known) : []];
       if (drift.length > 0 || bytes instanceof Failure) return { ...entry, ...driftOutcome(drift) };
       const { name, path, source } = entry;
       const fresh = Object.assign(toEntry(entry, blockOf(bytes, path), source), { source }) as ItemEntry;
       if (!fresh.value || ![fresh.name, fresh.alias].includes(name)) {
         return { ...entry, ...driftOutcome([driftFinding(`The name ${quote(name)}`, "changed", path, name)]) };
       }
-      this.#verified.set(path, fresh);
+      if (!isPartlyChecked) this.#verified.set(path, fresh);
       return withValueOf(fresh, entry);
     });
   }

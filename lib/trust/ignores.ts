@@ -1,10 +1,16 @@
 /** Which ignore files have a say on a folder, and the reader for them. */
 
 import { dirname } from "node:path";
+import type { Reader } from "../fs/reader.ts";
 import { IgnoreTree } from "../match/ignore.ts";
 import { isWithin } from "../util/paths.ts";
 import { memoized } from "../util/values.ts";
-import type { Trust } from "./trust.ts";
+
+/** As much of a `Trust` as this needs. */
+interface ReadersOfTrust extends Record<"project" | "named" | "open", Reader> {
+  realRoot: string;
+  repositoryOf(folder: string): string | undefined;
+}
 
 export class Ignores {
   readonly #trees = memoized((top) => {
@@ -14,7 +20,7 @@ export class Ignores {
   });
 
   /** `userFiles` gives the user's own ignore files for a repository. */
-  constructor(readonly trust: Trust, readonly userFiles: (root: string) => string[]) {}
+  constructor(readonly trust: ReadersOfTrust, readonly userFiles: (root: string) => string[]) {}
 
   /** Those of the repository that holds a real folder, or else those from `top` down. */
   at(folder: string, top: string = folder): IgnoreTree {

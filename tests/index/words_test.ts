@@ -5,6 +5,7 @@ import { buildIndex } from "../../lib/catalog/build_index.ts";
 import { loadAndSearch } from "../../lib/catalog/search.ts";
 import { FINE_TICK_MS } from "../../lib/fs/file_system.ts";
 import { writeRecords } from "../../lib/fs/records.ts";
+import { load } from "../../lib/load/load.ts";
 import { type Catalog, type CatalogOptions, searchSkills, showSkill } from "../../lib/mod.ts";
 import { sleep } from "../../lib/util/system_error.ts";
 import { codes, names, posixTest, test } from "../support/sandbox.ts";
@@ -29,9 +30,11 @@ test("another project's skills are not served", (box) => {
 test("a search reads only the head of an unchanged skill, and the body of one that has changed", (box) => {
   box.skills(SKILLS, "cup", "pot");
   build(box);
-  assert.deepEqual(agreed(search, box, "boil").opened, ["cup", "pot"]);
+  const { opened: byAScan, config } = watched(box);
+  load(config);
+  assert.deepEqual(agreed(search, box, "boil").opened, byAScan);
   box.skill(`${SKILLS}/pot`, { body: "Boil cider." });
-  assert.deepEqual(agreed(search, box, "cider").opened.filter((name) => name === "cup"), ["cup"]);
+  assert.deepEqual(agreed(search, box, "cider").opened, [...byAScan, "pot", "pot"]);
   const catalog = box.loads(["cup", "pot"], [], { index });
   for (const _ of [1, 2]) assert.deepEqual(names(searchSkills(catalog, "cider")), ["pot"]);
   assert.deepEqual(codes(catalog), ["stale-index"]);
