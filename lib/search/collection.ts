@@ -1,6 +1,6 @@
 /**
  * The documents that compete in one search. An index may know others, but every statistic is taken from these alone. So
- * the ranking is the same with an index and without, and a document that is left out cannot sway it.
+ * the ranking is the same with an index and without, and a document that is left out cannot affect it.
  */
 
 import { BODY_ONLY, decodePostings, FIELD_COUNT, IN_SUMMARY, POSTING_SIZE, type PostingList } from "./postings.ts";
@@ -28,7 +28,7 @@ export class Collection {
   /** Of each field. */
   readonly meanLengths: Float64Array;
   /** By number, 1 for a candidate. */
-  readonly #competes: Uint8Array;
+  readonly #isCandidate: Uint8Array;
   /** The index, and then one of the candidates that it lacks. Each has the number of its first document. */
   readonly #segments: { index: TermIndex; first: number }[] = [];
   readonly #decoded: Int32Array[];
@@ -49,13 +49,18 @@ export class Collection {
       this.#segments.push({ index: counter, first });
       for (const { index, first } of this.#segments) this.lengths.set(index.lengths, first * FIELD_COUNT);
     }
-    this.#competes = new Uint8Array(this.lengths.length / FIELD_COUNT);
+    this.#isCandidate = new Uint8Array(this.lengths.length / FIELD_COUNT);
     this.#decoded = [BODY_ONLY, IN_SUMMARY].map(() => new Int32Array(numbers.length * POSTING_SIZE));
     this.meanLengths = this.#markCandidates().map((total) => total / numbers.length || 1);
   }
 
   /** The candidates' postings, or those of the documents that have a mark. The next call for the list overwrites them. */
-  postings(term: string, list: PostingList, marks: Uint8Array = this.#competes, limit: number = Infinity): Int32Array {
+  postings(
+    term: string,
+    list: PostingList,
+    marks: Uint8Array = this.#isCandidate,
+    limit: number = Infinity,
+  ): Int32Array {
     const decoded = this.#decoded[list].subarray(0, limit * POSTING_SIZE);
     let filled = 0;
     for (const { index, first } of this.#segments) {
@@ -69,7 +74,7 @@ export class Collection {
 
   /** How many candidates have a term in one list. It stops counting at `limit`. */
   count(term: string, list: PostingList, limit?: number): number {
-    return this.postings(term, list, this.#competes, limit).length / POSTING_SIZE;
+    return this.postings(term, list, this.#isCandidate, limit).length / POSTING_SIZE;
   }
 
   sketch(number: number): Uint8Array {
@@ -84,14 +89,10 @@ export class Collection {
 
   /** Returns how many words they have in each field. */
   #markCandidates(): Float64Array {
-    const numbers = new Int32Array(this.numbers.buffer, this.numbers.byteOffset, this.numbers.length);
-    const lengths = new Uint16Array(this.lengths.buffer);
-    const competes = new Uint8Array(this.#competes.buffer);
     const totals = new Float64Array(FIELD_COUNT);
-    for (let position = 0; position < numbers.length; position++) {
-      const number = numbers[position];
-      competes[number] = 1;
-      for (let field = 0; field < FIELD_COUNT; field++) totals[field] += lengths[number * FIELD_COUNT + field];
+    for (const number of this.numbers) {
+      this.#isCandidate[number] = 1;
+      for (let field = 0; field < FIELD_COUNT; field++) totals[field] += this.lengths[number * FIELD_COUNT + field];
     }
     return totals;
   }

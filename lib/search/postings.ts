@@ -3,7 +3,7 @@
  *
  * A term has two lists. One has the documents with the term in their body alone, and the other has the rest. A posting
  * is the gap from the last document, as a variable-length integer, and then a byte for each count that its list has.
- * So reading a list takes no branch that the processor cannot foresee, which would cost more than all the arithmetic.
+ * Most postings are of the first kind, and take two bytes.
  */
 
 import { Buffer } from "node:buffer";
@@ -22,7 +22,7 @@ export type PostingList = typeof BODY_ONLY | typeof IN_SUMMARY;
 export const POSTING_SIZE = 2;
 
 /** Long before this, one more mention adds next to nothing to a score. */
-const MOST_MENTIONS = 255;
+const MAX_COUNT = 255;
 const LONGEST_POSTING = 8;
 
 /** A term's row has its count in each field of this document, and then these four numbers for each of its lists. */
@@ -36,15 +36,18 @@ function placeOf(row: number, list: number): number {
   return row + FIELD_COUNT + 4 * list;
 }
 
-/** Terms are known by number. All share two arrays, since an object for each would take twice the time. */
+function listOf(rows: Uint32Array, row: number): PostingList {
+  return rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] > 0 ? IN_SUMMARY : BODY_ONLY;
+}
+
+/** Terms are known by number. All share two arrays, since with an object for each, indexing takes a quarter longer. */
 export class PostingsWriter {
   /** How many bytes are in use. */
   size = 0;
   #rows = new Uint32Array(0);
   #bytes = new Uint8Array(0);
   /** The rows of the current document's terms. */
-  #touched = new Uint32Array(0);
-  #touchedCount = 0;
+  #touched: number[] = [];
 
   bytesOf(term: number, list: PostingList): Buffer {
     const place = placeOf(term * ROW, list);
@@ -54,49 +57,34 @@ export class PostingsWriter {
 
   /** Notes mentions in the current document, of terms that are all below `termCount`. */
   count(mentions: Int32Array, field: number, termCount: number): void {
-    this.#rows = withRoom(this.#rows, termCount * ROW, Uint32Array);
-    this.#touched = withRoom(this.#touched, this.#touchedCount + mentions.length, Uint32Array);
-    const terms = new Int32Array(mentions.buffer, mentions.byteOffset, mentions.length);
-    const rows = new Uint32Array(this.#rows.buffer);
-    const touched = new Uint32Array(this.#touched.buffer);
-    let count = this.#touchedCount;
-    for (let index = 0; index < terms.length; index++) {
-      const row = terms[index] * ROW;
-      if ((rows[row + NAME_FIELD] | rows[row + DESCRIPTION_FIELD] | rows[row + BODY_FIELD]) === 0) {
-        touched[count++] = row;
-      }
+    const rows = this.#rows = withRoom(this.#rows, termCount * ROW, Uint32Array);
+    for (const term of mentions) {
+      const row = term * ROW;
+      if (rows[row + BODY_FIELD] === 0 && listOf(rows, row) === BODY_ONLY) this.#touched.push(row);
       rows[row + field]++;
     }
-    this.#touchedCount = count;
   }
 
   /** Documents must come in rising order. */
   endDocument(document: number): void {
-    const rows = new Uint32Array(this.#rows.buffer);
-    const touched = new Uint32Array(this.#touched.buffer, 0, this.#touchedCount);
-    const listOf = (row: number): PostingList =>
-      rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] > 0 ? IN_SUMMARY : BODY_ONLY;
-    for (let index = 0; index < touched.length; index++) {
-      const place = placeOf(touched[index], listOf(touched[index]));
-      if (rows[place + END] + LONGEST_POSTING > rows[place + LIMIT]) this.#move(place);
-    }
-    const bytes = new Uint8Array(this.#bytes.buffer);
-    for (let index = 0; index < touched.length; index++) {
-      const row = touched[index];
-      const list = listOf(row);
+    const rows = this.#rows;
+    for (const row of this.#touched) {
+      const list = listOf(rows, row);
       const place = placeOf(row, list);
+      if (rows[place + END] + LONGEST_POSTING > rows[place + LIMIT]) this.#move(place);
+      const bytes = this.#bytes;
       let end = rows[place + END];
       let gap = document - rows[place + LAST_DOCUMENT];
       for (; gap > 127; gap >>>= 7) bytes[end++] = gap | 128;
       bytes[end++] = gap;
       for (let field = 0; field < (list === BODY_ONLY ? 1 : FIELD_COUNT); field++) {
-        bytes[end++] = Math.min(rows[row + field], MOST_MENTIONS);
+        bytes[end++] = Math.min(rows[row + field], MAX_COUNT);
         rows[row + field] = 0;
       }
       rows[place + END] = end;
       rows[place + LAST_DOCUMENT] = document;
     }
-    this.#touchedCount = 0;
+    this.#touched = [];
   }
 
   /** Forgets every term, and keeps the memory. */
@@ -136,29 +124,26 @@ export function withRoom<T extends Uint8Array | Uint16Array | Int32Array | Uint3
  * one is kept only if its mark is 1.
  */
 export function decodePostings(
-  packed: Uint8Array,
+  bytes: Uint8Array,
   list: PostingList,
   first: number,
   marks: Uint8Array,
   into: Int32Array,
 ): number {
-  const bytes = new Uint8Array(packed.buffer, packed.byteOffset, packed.length);
-  const isKept = new Uint8Array(marks.buffer);
-  const target = new Int32Array(into.buffer, into.byteOffset, into.length);
   let filled = 0;
-  for (let offset = 0, document = first | 0; offset < bytes.length && filled < target.length;) {
+  for (let offset = 0, document = first; offset < bytes.length && filled < into.length;) {
     let gap = bytes[offset] & 127;
     for (let shift = 7; bytes[offset++] > 127; shift += 7) gap |= (bytes[offset] & 127) << shift;
-    document = document + gap | 0;
-    target[filled] = document;
-    target[filled + 1] = list === BODY_ONLY
+    document += gap;
+    into[filled] = document;
+    into[filled + 1] = list === BODY_ONLY
       ? bytes[offset++]
       : bytes[offset++] | bytes[offset++] << 8 | bytes[offset++] << 16;
-    if (isKept[document] === 1) filled += POSTING_SIZE;
+    if (marks[document] === 1) filled += POSTING_SIZE;
   }
   return filled;
 }
 
 export function countIn(counts: number, field: number): number {
-  return counts >>> 8 * field & MOST_MENTIONS;
+  return counts >>> 8 * field & MAX_COUNT;
 }

@@ -15,7 +15,7 @@ export interface RankedDocument {
 
 /** How many of the best matches are compared with the first. Among only a few, no word can be told to be rare. */
 const COMPARED = { most: 40, fewest: 11 };
-/** The share of its gap to the first that a match makes up, for each unit of likeness, and at most. */
+/** The share of its gap to the first that a match makes up, for each unit of similarity, and at most. */
 const CATCH_UP = { rate: 4, most: 0.8 };
 
 /** How many of the best matches may be moved up for a part of the request, or be left out as copies. */
@@ -42,7 +42,7 @@ export function rankDocuments(query: string, limit: number, candidates: Candidat
   const collection = new Collection(candidates, () => request.picker());
   const scorer = scoreDocuments(request, collection);
   const matches = bestMatches(scorer.scores, collection.numbers, RECONSIDERED + limit);
-  raiseRelatives(matches.slice(0, COMPARED.most), candidates);
+  raiseSimilar(matches.slice(0, COMPARED.most), candidates);
   const best = matches.sort(byScore).splice(0, RECONSIDERED);
   const terms = scorer.summaryTerms(best.map(({ number }) => number));
   for (const match of best) match.terms = terms.get(match.number)!;
@@ -54,29 +54,18 @@ export function rankDocuments(query: string, limit: number, candidates: Candidat
 }
 
 /** A common word matches most skills, so the least score that is good enough is found first, and few are sorted. */
-function bestMatches(byNumber: Float64Array, numbered: Int32Array, limit: number): Match[] {
-  const scores = new Float64Array(byNumber.buffer);
-  const numbers = new Int32Array(numbered.buffer, numbered.byteOffset, numbered.length);
-  const count = Math.min(limit, numbers.length);
-  // The best so far are in the upper half, and the lower half takes those that may join them.
+function bestMatches(byNumber: Float64Array, numbers: Int32Array, limit: number): Match[] {
   // Single precision hides the last bits, in which runtimes may differ.
-  const seen = new Float32Array(2 * count);
-  for (let position = 0, filled = 0; position < numbers.length; position++) {
-    const score = Math.fround(scores[numbers[position]]);
-    if (score <= seen[count]) continue;
-    seen[filled] = score;
-    filled = (filled + 1) % count;
-    if (filled === 0) seen.sort();
-  }
-  const least = Number(seen.sort()[count]);
+  const scores = new Float32Array(numbers.length);
+  for (let position = 0; position < numbers.length; position++) scores[position] = byNumber[numbers[position]];
+  const least = scores.toSorted().at(-limit) ?? 0;
   const best: Match[] = [];
   for (let position = 0, ties = 0; position < numbers.length; position++) {
-    const number = numbers[position];
-    const score = Math.fround(scores[number]);
-    if (score < least || score === 0 || (score === least && ties++ >= count)) continue;
-    best.push({ position, score, copies: [], number, terms: NO_TERMS });
+    const score = scores[position];
+    if (score < least || score === 0 || (score === least && ties++ >= limit)) continue;
+    best.push({ position, score, copies: [], number: numbers[position], terms: NO_TERMS });
   }
-  return best.sort(byScore).slice(0, count);
+  return best.sort(byScore).slice(0, limit);
 }
 
 function byScore(a: Match, b: Match): number {
@@ -136,23 +125,23 @@ function areNearCopies(first: Uint8Array, second: Uint8Array): boolean {
  * Moves the matches that are like the best one toward it, and never past it. A task mostly needs several skills of one
  * family, and a few keywords may name only one of them.
  */
-function raiseRelatives(matches: Match[], candidates: Candidates): void {
+function raiseSimilar(matches: Match[], candidates: Candidates): void {
   if (matches.length < COMPARED.fewest) return;
   const documents = matches.map(({ position }) => candidates.documentAt(position));
-  const likeness = likenessToFirst(documents.map(({ name, description }) => `${name} ${description}`));
+  const similarity = similarityToFirst(documents.map(({ name, description }) => `${name} ${description}`));
   for (const [place, match] of matches.entries()) {
-    const share = Math.min(CATCH_UP.rate * likeness[place], CATCH_UP.most);
+    const share = Math.min(CATCH_UP.rate * similarity[place], CATCH_UP.most);
     match.score = Math.fround(match.score + (matches[0].score - match.score) * share);
   }
 }
 
 /** For each text, from 0 to 1, how like the first it is: a cosine, in which rare words weigh most. */
-function likenessToFirst(texts: string[]): number[] {
+function similarityToFirst(texts: string[]): number[] {
   const wordSets = texts.map((text) => new Set(allWords(text).filter(carriesMeaning)));
-  const spread = new Map<string, number>();
-  for (const words of wordSets) for (const word of words) spread.set(word, (spread.get(word) ?? 0) + 1);
+  const frequency = new Map<string, number>();
+  for (const words of wordSets) for (const word of words) frequency.set(word, (frequency.get(word) ?? 0) + 1);
   const weightOf = (words: string[]): number =>
-    words.reduce((sum, word) => sum + Math.log(texts.length / spread.get(word)!) ** 2, 0);
+    words.reduce((sum, word) => sum + Math.log(texts.length / frequency.get(word)!) ** 2, 0);
   const [first] = wordSets;
   const firstWeight = weightOf([...first]);
   return wordSets.map((words) => {

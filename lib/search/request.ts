@@ -1,4 +1,4 @@
-/** Turns what someone asked into weighted terms: its own words, with typos mended, and those that it suggests. */
+/** Turns what someone asked into weighted terms: its own words, with typos corrected, and those that it suggests. */
 
 import { distance } from "fastest-levenshtein";
 import { MAX_REQUEST_LENGTH } from "../util/limits.ts";
@@ -11,7 +11,7 @@ import { VOCABULARY } from "./vocabulary.ts";
 import { allWords, carriesMeaning, LONGEST_START, nameTerm, startOf, stem, termsOf } from "./words.ts";
 
 /** In a longer request an unknown word is more often a name than a typo, and enough other words are right. */
-const MOST_WORDS_RESPELT = 40;
+const MAX_WORDS_TO_CORRECT = 40;
 /** As people say them. Without the gaps, they are words that `allWords` knows. */
 const SPOKEN_NAMES = /\b(?:[cf][ -]sharp|dot[ -]net|c[ -]plus[ -]plus|(?:node|next|vue|react)[ -]js)\b/gi;
 const ALPHABET = [..."abcdefghijklmnopqrstuvwxyz"];
@@ -44,8 +44,8 @@ export class SearchRequest {
     this.#isMeaningful = words.map(carriesMeaning);
     this.length = this.#meaningful(words).length;
     this.form = this.length < words.length ? "sentence" : "keywords";
-    const respellable = words.length > MOST_WORDS_RESPELT ? [] : this.#meaningful(words).filter(isWorthRespelling);
-    this.#possibleTypos = [...new Set(respellable)].map((word) => new Misspelling(word)).filter(({ term }) =>
+    const correctable = words.length > MAX_WORDS_TO_CORRECT ? [] : this.#meaningful(words).filter(isWorthCorrecting);
+    this.#possibleTypos = [...new Set(correctable)].map((word) => new Misspelling(word)).filter(({ term }) =>
       !this.#isCue(term)
     );
   }
@@ -55,8 +55,8 @@ export class SearchRequest {
     const typos = this.#possibleTypos.filter(({ term }) =>
       !collection.count(term, IN_SUMMARY, 1) && !collection.count(term, BODY_ONLY, 1)
     );
-    const respelt = new Map(typos.map((typo) => [typo.term, this.#respell(typo, collection)]));
-    const stems = this.#stems.map((term) => respelt.get(term) ?? term);
+    const corrected = new Map(typos.map((typo) => [typo.term, this.#correct(typo, collection)]));
+    const stems = this.#stems.map((term) => corrected.get(term) ?? term);
     const own = new Map<string, number>();
     for (const term of this.#meaningful(stems)) own.set(term, (own.get(term) ?? 0) + 1);
     return { own, suggested: this.#topics.weights(stems) };
@@ -92,7 +92,7 @@ export class SearchRequest {
   }
 
   /** The nearest known term, and the commonest of those. Bodies have so many that they are allowed only one edit. */
-  #respell(typo: Misspelling, collection: Collection): string | undefined {
+  #correct(typo: Misspelling, collection: Collection): string | undefined {
     const initial = typo.term[0];
     const lengths = [-2, -1, 0, 1, 2].map((more) => typo.term.length + more);
     const others = [...typo.neighbours.keys()].filter((term) => term[0] !== initial || !lengths.includes(term.length));
@@ -110,7 +110,7 @@ export class SearchRequest {
 }
 
 /** Shorter words are too often a different word, longer ones are not words, and a number is not misspelt. */
-function isWorthRespelling(word: string): boolean {
+function isWorthCorrecting(word: string): boolean {
   return word.length >= 4 && word.length <= 40 && !/^\d/.test(word);
 }
 

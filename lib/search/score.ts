@@ -50,7 +50,6 @@ export function scoreDocuments(request: SearchRequest, collection: Collection): 
   return scorer;
 }
 
-/** The loops make their own views of the arrays, as those in `chunks.ts` do. */
 export class Scorer {
   /** By number, and 0 for no match. */
   readonly scores: Float64Array;
@@ -85,16 +84,15 @@ export class Scorer {
 
   /** A long request shares words with every document. It has most of the name and description of only a few. */
   rewardCoverage(): void {
-    const scores = new Float64Array(this.scores.buffer);
-    const covered = new Uint16Array(this.#covered.buffer);
-    const lengths = new Uint16Array(this.collection.lengths.buffer);
-    for (let number = 0; number < scores.length; number++) scores[number] *= coverageGain(number, covered, lengths);
+    const { scores, collection: { lengths } } = this;
+    for (let number = 0; number < scores.length; number++) {
+      scores[number] *= coverageGain(number, this.#covered, lengths);
+    }
   }
 
   best(): number {
-    const scores = new Float64Array(this.scores.buffer);
     let best = 0;
-    for (let number = 0; number < scores.length; number++) if (scores[number] > best) best = scores[number];
+    for (const score of this.scores) if (score > best) best = score;
     return best;
   }
 
@@ -118,35 +116,27 @@ export class Scorer {
     return found;
   }
 
-  #addBodies(decoded: Int32Array, most: number): void {
-    const postings = new Int32Array(decoded.buffer, 0, decoded.length);
-    const lengths = new Uint16Array(this.collection.lengths.buffer);
-    const scores = new Float64Array(this.scores.buffer);
-    const slope = Number(this.#slopes[BODY_FIELD]);
-    const saturation = Number(this.saturation);
+  #addBodies(postings: Int32Array, most: number): void {
+    const { scores, saturation, collection: { lengths } } = this;
+    const slope = this.#slopes[BODY_FIELD];
     for (let at = 0; at < postings.length; at += POSTING_SIZE) {
       const number = postings[at];
       const count = postings[at + 1];
       scores[number] += most * count /
-        (count + saturation * dilution(lengths[number * FIELD_COUNT + BODY_FIELD], slope));
+        (count + saturation * lengthNorm(lengths[number * FIELD_COUNT + BODY_FIELD], slope));
     }
   }
 
-  #addSummaries(decoded: Int32Array, most: number, isOwn: boolean): void {
-    const postings = new Int32Array(decoded.buffer, 0, decoded.length);
-    const lengths = new Uint16Array(this.collection.lengths.buffer);
-    const scores = new Float64Array(this.scores.buffer);
-    const covered = new Uint16Array(this.#covered.buffer);
-    const slopes = new Float64Array(this.#slopes.buffer);
-    const saturation = Number(this.saturation);
+  #addSummaries(postings: Int32Array, most: number, isOwn: boolean): void {
+    const { scores, saturation, collection: { lengths } } = this;
     for (let at = 0; at < postings.length; at += POSTING_SIZE) {
       const number = postings[at];
       const counts = postings[at + 1];
-      const count = weightedCount(counts, isOwn, number, lengths, slopes);
+      const count = weightedCount(counts, isOwn, number, lengths, this.#slopes);
       scores[number] += most * count / (count + saturation);
       if (!isOwn) continue;
-      covered[2 * number] += countIn(counts, NAME_FIELD);
-      covered[2 * number + 1] += countIn(counts, DESCRIPTION_FIELD);
+      this.#covered[2 * number] += countIn(counts, NAME_FIELD);
+      this.#covered[2 * number + 1] += countIn(counts, DESCRIPTION_FIELD);
     }
   }
 }
@@ -160,10 +150,10 @@ function weightedCount(
   slopes: Float64Array,
 ): number {
   const first = number * FIELD_COUNT;
-  return NAME_WEIGHT * countIn(counts, NAME_FIELD) / dilution(lengths[first + NAME_FIELD], slopes[NAME_FIELD]) +
+  return NAME_WEIGHT * countIn(counts, NAME_FIELD) / lengthNorm(lengths[first + NAME_FIELD], slopes[NAME_FIELD]) +
     DESCRIPTION_WEIGHT * countIn(counts, DESCRIPTION_FIELD) /
-      dilution(lengths[first + DESCRIPTION_FIELD], slopes[DESCRIPTION_FIELD]) +
-    (withBody ? countIn(counts, BODY_FIELD) / dilution(lengths[first + BODY_FIELD], slopes[BODY_FIELD]) : 0);
+      lengthNorm(lengths[first + DESCRIPTION_FIELD], slopes[DESCRIPTION_FIELD]) +
+    (withBody ? countIn(counts, BODY_FIELD) / lengthNorm(lengths[first + BODY_FIELD], slopes[BODY_FIELD]) : 0);
 }
 
 function coverageGain(number: number, covered: Uint16Array, lengths: Uint16Array): number {
@@ -173,6 +163,6 @@ function coverageGain(number: number, covered: Uint16Array, lengths: Uint16Array
   return 1 + COVERAGE_GAIN * (ofName + ofDescription);
 }
 
-function dilution(length: number, slope: number): number {
+function lengthNorm(length: number, slope: number): number {
   return 1 - LENGTH_PENALTY + slope * length;
 }

@@ -41,7 +41,7 @@ export type TermPicker = (word: string) => string | undefined;
 const SLOTS = { perDocument: 64, fewest: 2 ** 14, most: 2 ** 19 };
 const BYTES_PER_TERM = 128;
 /** What a length has room for. Only a body of nothing but the shortest words has more. */
-const MOST_WORDS = 0xffff;
+const MAX_WORDS = 0xffff;
 
 /** An index in memory, which documents are added to one at a time. */
 export class TermCounter implements TermIndex {
@@ -117,7 +117,7 @@ export class TermCounter implements TermIndex {
   #count(document: number, field: number, text: Buffer): void {
     const { words, terms } = this.#chunks.read(text);
     this.#postings.count(terms, field, this.#numbers.size);
-    this.#lengths[document * FIELD_COUNT + field] = Math.min(words, MOST_WORDS);
+    this.#lengths[document * FIELD_COUNT + field] = Math.min(words, MAX_WORDS);
   }
 
   #numberOf(term: string): number {
