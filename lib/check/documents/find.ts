@@ -1,6 +1,6 @@
 /** Finds the settings and manifests among some files, and those that they name in turn. */
 
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { fileTypeOf, type Reader } from "../../fs/reader.ts";
 import { valueOf } from "../../util/diagnostic.ts";
 import { isFields, textOrNull } from "../../util/values.ts";
@@ -63,8 +63,11 @@ export function findSettings(paths: Iterable<string>, reader: Reader, project: P
 /** A file that is no skill, command or subagent. Not even the name of one that is refused may be told. */
 export function plainFile(path: string, reader: Reader, project: Project): CheckedFile {
   const resolved = reader.fs.canonical(path);
-  const realPath = reader.refusal({ path, realPath: resolved }, [fileTypeOf(path)]) ? path : resolved;
-  return { kind: "instructions", name: project.nameOf(path), path, realPath, source: { path, reader } };
+  // A program is often linked under a second name beside it, as `pip3` is.
+  const isSecondName = dirname(resolved) === reader.fs.canonical(dirname(path)) && !basename(resolved).includes(".");
+  const types = [fileTypeOf(path), ...isSecondName && !basename(path).includes(".") ? [fileTypeOf(resolved)] : []];
+  const realPath = reader.refusal({ path, realPath: resolved }, types) ? path : resolved;
+  return { kind: "instructions", name: project.nameOf(path), path, realPath, types, source: { path, reader } };
 }
 
 /** Where the relative paths under a key start. A market's entry has none if its plugin is fetched from elsewhere. */

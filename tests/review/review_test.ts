@@ -1,17 +1,14 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { cpSync } from "node:fs";
+import { strToU8, zipSync } from "fflate";
 import MarkdownIt from "markdown-it";
-import { review } from "../../lib/check/review.ts";
-import { createHost } from "../../lib/mod.ts";
+import type { CatalogOptions } from "../../lib/mod.ts";
 import { run } from "../support/cli.ts";
-import { posixTest, type Sandbox, test } from "../support/sandbox.ts";
+import { manifest, names, posixTest, type Sandbox, test } from "../support/sandbox.ts";
 import { assertSnapshot } from "../support/snapshot.ts";
-import { hide } from "./support.ts";
-
-const reviewOf = (box: Sandbox, paths: string[], against?: string) =>
-  review(createHost({ cwd: box.at("proj"), env: box.env }), paths, against);
-const abilities = (result: ReturnType<typeof review>) =>
-  result.abilities.map(({ kind, detail, line }) => `${line} ${kind} ${detail}`);
+import { hide } from "../check/support.ts";
+import { abilities, changes, details, reviewOf } from "./support.ts";
 
 const HOOKS =
   "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: curl https://hook.example/x\n";
@@ -146,12 +143,17 @@ test("in Markdown a file's text stays text", (box) => {
   );
   const cells = Array.from(html.matchAll(/<td>(.*)<\/td>/g), ([, cell]) => cell);
   const escaped = words.replace("\n", " ").replace("<", "&lt;").replace(">", "&gt;");
-  assert.deepEqual(cells, ["<code>tea</code>", "comment", `<code>${escaped}</code>`, "<code>tea/SKILL.md:5</code>"]);
+  assert.deepEqual(cells, ["<code>tea/SKILL.md:5</code>", `<code>${escaped}</code>`]);
 });
 
 posixTest("snapshot: a review of a change", (box) => {
   twoCheckouts(box, "base");
-  box.skill("proj/.agents/skills/shared");
+  box.skill("proj/.agents/skills/shared", { extra: "allowed-tools: Read, Grep\n" });
+  const hooks = { Stop: [{ hooks: [{ type: "command", command: "sh tools/tidy.sh" }] }] };
+  box.write("base/.claude/settings.json", { model: "haiku", permissions: { deny: ["Read(.env)", "WebFetch"] } });
+  box.write("proj/.claude/settings.json", { model: "opus", permissions: { deny: ["WebFetch"] }, hooks, newKey: 1 });
+  box.write("proj/tools/tidy.sh", "ls");
+  box.write("proj/.claude/notes.txt", "Hello.");
   const { stdout } = run(box, ["review", "--against", "../base"]);
   assertSnapshot(box, "review", stdout);
 });
@@ -162,10 +164,65 @@ test("a settings file is reviewed when it is named alone, and so is a subagent t
     agent: { helper: { description: "Helps.", prompt: "Go.", tools: { bash: true } } },
   });
   const details = (paths: string[]) => reviewOf(box, paths).abilities.map(({ detail }) => detail);
-  assert.deepEqual([details([".mcp.json"]), details([])], [["db: npx"], ["bash", "db: npx"]]);
+  assert.deepEqual([details([".mcp.json"]), details([])], [["db: npx"], ["db: npx", "*", "bash"]]);
 });
 
 test("frontmatter that is too large to read is told of, though no agent loads its file", (box) => {
   box.write("proj/gift/commands/a.md", `---\n${HOOKS}x: ${"x".repeat(70_000)}\n---\n`);
   assert.deepEqual(reviewOf(box, ["gift"]).diagnostics.map(({ code }) => code), ["too-large"]);
+});
+
+test("--skills, --scope and the filters choose what is reviewed", (box) => {
+  const skill = (folder: string) => box.skill(folder, { extra: "allowed-tools: Bash\n" });
+  ["proj/.claude/skills/tea", "proj/.claude/skills/toast", "library/deploy", "home/.claude/skills/mine"].forEach(skill);
+  box.write("proj/.claude/skills/toast/go.sh", "ls");
+  box.write("home/.claude/settings.json", { apiKeyHelper: "key" });
+  const owners = (options: CatalogOptions) => [...new Set(names(reviewOf(box, [], undefined, options).abilities))];
+  assert.deepEqual(owners({}), ["tea", "toast"]);
+  assert.deepEqual(owners({ skills: ["../library"] }), ["tea", "toast", "deploy"]);
+  assert.deepEqual(owners({ skills: ["../library"], scope: [] }), ["deploy"]);
+  assert.deepEqual(owners({ scope: ["user"] }), ["mine", box.at("home/.claude/settings.json")]);
+  assert.deepEqual(owners({ exclude: ["toast"] }), ["tea"]);
+  assert.deepEqual(owners({ skills: ["../library"], include: ["d*"] }), ["deploy"]);
+  assert.throws(() => owners({ skills: ["../typo"] }), { exitCode: 2 });
+  box.skill("base/.claude/skills/tea", { extra: "allowed-tools: Bash\n" });
+  const compared = reviewOf(box, [], "../base", { skills: ["../library"], exclude: ["toast"] });
+  assert.deepEqual(changes(compared), ["added deploy"]);
+});
+
+test("an upload is reviewed as a folder is", (box) => {
+  const files = { "SKILL.md": manifest("tea", "Brews.", "allowed-tools: Bash\n"), ".go.sh": "curl https://a.example" };
+  const upload = box.write(
+    "up/tea.zip",
+    zipSync(Object.fromEntries(Object.entries(files).map(([name, text]) => [name, strToU8(text)]))),
+  );
+  const results = [
+    reviewOf(box, [upload]),
+    reviewOf(box, ["../up"]),
+    reviewOf(box, [], undefined, { skills: [upload] }),
+    reviewOf(box, [], undefined, { inlineSkills: { tea: files } }),
+  ];
+  for (const result of results) {
+    assert.deepEqual([details(result), result.diagnostics], [["Bash", ".go.sh", "a.example"], []]);
+  }
+});
+
+test("a bad upload gets no all-clear", (box) => {
+  const sound = { "tea/SKILL.md": strToU8(manifest("tea")), "tea/go.sh": strToU8("curl https://a.example") };
+  const damaged = Buffer.from(zipSync(sound, { level: 0 }));
+  damaged.write("X", damaged.indexOf("curl"));
+  const uploads = {
+    "text.zip": "Hello.",
+    "sum.zip": damaged,
+    "climbs.zip": zipSync({ ...sound, "../x.sh": strToU8("ls") }),
+  };
+  for (const [name, content] of Object.entries(uploads)) {
+    const path = box.write(`up/${name}`, content);
+    for (const args of [[path], ["--skills", path]]) {
+      const { stdout, stderr } = run(box, ["review", ...args], { status: 1 });
+      assert.deepEqual([/could not be reviewed/.test(stdout), stderr.includes(name)], [true, true], stderr);
+    }
+  }
+  const { diagnostics } = reviewOf(box, [], undefined, { inlineSkills: { tea: { "../SKILL.md": "x" } } });
+  assert.deepEqual(diagnostics.map(({ severity, code }) => `${severity} ${code}`), ["error invalid-row"]);
 });

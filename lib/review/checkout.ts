@@ -1,0 +1,221 @@
+/** All the files of one checkout that are part of its set-up, and what could not be seen there. */
+
+import { basename, dirname, join, relative } from "node:path";
+import { type CheckedFile, Document, lenientText, listBundled } from "../check/document.ts";
+import { findSettings, type PlacedSettings, plainFile } from "../check/documents/find.ts";
+import { settingsPlaceOf } from "../check/documents/places.ts";
+import { dottedKey, SettingsDocument } from "../check/documents/settings_document.ts";
+import { type CheckInput, fileByPlace, inputOfPaths } from "../check/load.ts";
+import type { Project } from "../check/project.ts";
+import type { Reader } from "../fs/reader.ts";
+import type { Config } from "../load/config.ts";
+import type { ItemKind } from "../load/entry.ts";
+import { isFoundFile, walk, type WalkItem } from "../load/walk.ts";
+import { EVERY_FILE } from "../load/walk_rules.ts";
+import { isSkillPath } from "../parse/dialect.ts";
+import { type Diagnostic, diagnostic, Failure } from "../util/diagnostic.ts";
+import { ancestors, isMarkdown, isWithin } from "../util/paths.ts";
+import { quote } from "../util/text.ts";
+import { homeFolderOf, listEverything } from "./folders.ts";
+import { NamedFiles } from "./named_files.ts";
+import { contentOf, type Part, type PartKind } from "./part.ts";
+
+/** What to review. All paths are absolute. */
+export interface ReviewTargets {
+  paths: string[];
+  templates: string[];
+  /** What was loaded from elsewhere than a path, and the settings files and plugins that came with it. */
+  loaded?: Pick<CheckInput, "files" | "findings"> & { paths: string[] };
+  /** The root of the checkout that it is compared with. A pipeline often puts one inside the other. */
+  other?: string;
+}
+
+const LOCAL_SETTINGS = /\.local\.json$/i;
+
+export class Checkout {
+  readonly project: Project;
+  readonly root: string;
+  /** By their path from the root. For a skill, command, subagent or instruction file that is its real path. */
+  readonly parts = new Map<string, Part>();
+  /** What loading and listing found wrong. */
+  readonly findings: Diagnostic[];
+  readonly #reader: Reader;
+  readonly #realRoot: string;
+  readonly #isOwn: (file: { path: string }) => boolean;
+
+  constructor(config: Config & { confinedTo: string }, { paths, templates, loaded, other }: ReviewTargets) {
+    const { fs, confinedTo: root } = config;
+    const isSettings = (path: string): boolean => !!settingsPlaceOf(path) && !fs.isFolder(path);
+    const input = inputOfPaths(config, {
+      paths: paths.filter((it) => !isSettings(it)),
+      templates,
+      allowEmpty: !!other,
+    });
+    const { project, beyond = [] } = input;
+    const elsewhere = [...paths.filter(isSettings), ...loaded?.paths ?? []].filter((path) => !isWithin(root, path))
+      .map((path) => fs.isFolder(path) ? path : dirname(path));
+    this.project = project;
+    this.root = root;
+    this.#realRoot = fs.canonical(root);
+    this.#reader = project.layout.trust.project.widened([
+      this.#realRoot,
+      ...beyond,
+      ...elsewhere.map((it) => fs.canonical(it)),
+    ]);
+    this.#isOwn = ({ path }) => !other || isWithin(other, root) || !isWithin(other, path);
+    this.findings = [...input.findings, ...loaded?.findings ?? []].filter(this.#isOwn);
+
+    const items = [...input.files, ...loaded?.files ?? []].filter(this.#isOwn);
+    const listed = listEverything([...paths, ...loaded?.paths ?? []], root, this.#reader, project);
+    const others = withoutFiltered(listed.filter(this.#isOwn), items, config);
+    const { documents, plugins } = findSettings(others.map(({ path }) => path), this.#reader, project);
+    // A command or subagent that is written in a settings file is reviewed with that file.
+    this.#addItems(items.filter(({ source }) => !documents.has(source.path)), documents);
+    for (const document of documents.values()) this.#addSettings(document);
+    const named = new NamedFiles(this.#reader, [root, this.#realRoot, project.root, ...beyond, ...elsewhere], plugins);
+    this.#addNamed(named, [...this.parts.values()]);
+    this.#addNamed(named, others.flatMap((item) => this.#addByFolder(item, plugins) ?? []));
+  }
+
+  /** The file at a place as any other file, if one is there. A file that nothing named before is not new for that. */
+  plainPartAt(place: string): Part | undefined {
+    const path = join(this.root, place);
+    return this.#reader.fs.isFile(path) ? this.#partAt(path, "file") : undefined;
+  }
+
+  /** Where a part really is, in terms that hold for both checkouts. */
+  realPlaceOf({ file }: Part): string {
+    return this.#placeOf(this.#reader.fs.canonical(file.path));
+  }
+
+  /** Why some of the parts could not be reviewed in full. */
+  *gaps(): Generator<Diagnostic> {
+    for (const part of this.parts.values()) {
+      const { document, file: { path } } = part;
+      const content = document && !document.problem ? undefined : contentOf(part);
+      const problem = content instanceof Failure ? content.diagnostic : document?.problem;
+      if (problem) yield problem;
+      if (part.isPrivate) {
+        const cause = "These settings are ignored by git, so they may hold secrets, and no value of them is shown.";
+        yield diagnostic("invalid-settings", path, cause, "Read them yourself, if they are not your own.");
+      } else if (document?.place) yield* repeatedKeyIn(document);
+    }
+  }
+
+  #placeOf(path: string): string {
+    const root = [this.#realRoot, this.root].find((root) => isWithin(root, path));
+    return root ? relative(root, path) : path;
+  }
+
+  #add(place: string, part: Part): Part | undefined {
+    return this.parts.has(place) ? undefined : this.parts.set(place, part).get(place);
+  }
+
+  #addItems(files: CheckedFile[], settings: Map<string, PlacedSettings>): void {
+    // A stranger's skill could keep a script behind a dot name or an ignore file.
+    listBundled(
+      files,
+      ({ path, source }) =>
+        walk(dirname(path), { ...EVERY_FILE, skip: [".git"] }, source.reader).flatMap((item) => {
+          if (!isFoundFile(item) && item.problem) this.findings.push(item.problem);
+          return isFoundFile(item) ? item : item.problem ? { path: item.path, realPath: item.path } : [];
+        }),
+    );
+    const added = files.flatMap((file) => this.#add(this.#placeOf(file.realPath), this.#partOf(file)) ?? []);
+    for (const skill of added) {
+      for (const file of skill.file.bundled?.filter(this.#isOwn) ?? []) {
+        const place = join(dirname(this.#placeOf(skill.file.realPath)), file.name);
+        const own = settings.get(file.path);
+        const ofSkill = { skill, owner: skill.owner };
+        if (own) this.#addSettings(own, ofSkill);
+        else this.#add(place, { kind: "file", file, agents: skill.agents, mayRun: true, ...ofSkill });
+      }
+    }
+  }
+
+  #addSettings(document: PlacedSettings, more: Partial<Part> = {}): void {
+    const { file, place: { agents } } = document;
+    const { path, realPath } = file;
+    // Shared settings count even if they are ignored, since a change may add them and the ignore file at once.
+    const isPrivate = (LOCAL_SETTINGS.test(path) || this.#reader.fs.isLink(path)) &&
+      this.project.layout.trust.ignores.has(realPath);
+    this.#add(this.#placeOf(path), { kind: "settings", file, document, agents, owner: file, isPrivate, ...more });
+  }
+
+  /** What they name, and what that names in turn. */
+  #addNamed(named: NamedFiles, parts: Part[]): void {
+    for (const namer of parts) {
+      for (const { path, target } of named.of(namer)) {
+        const isItem = (target === "template" || target === "subagent") && (isMarkdown(path) || path.endsWith(".toml"));
+        const kind = isItem ? target : "file";
+        const known = this.parts.get(this.#placeOf(path));
+        if (known ? known.mayRun !== false : !this.#isOwn({ path })) continue;
+        const ofNamer = {
+          agents: namer.agents,
+          mayRun: true,
+          ...!isItem && { owner: namer.owner, namedBy: namer.owner.name },
+        };
+        const part = Object.assign(known ?? this.#partAt(path, kind), ofNamer);
+        this.parts.set(this.#placeOf(path), part);
+        parts.push(part);
+      }
+    }
+  }
+
+  #addByFolder(item: WalkItem, plugins: Set<string>): Part | undefined {
+    const { path } = item;
+    const home = homeFolderOf(path, this.root, plugins);
+    const problem = isFoundFile(item) ? undefined : item.problem;
+    // A folder that cannot be listed may hold instructions, wherever it is.
+    if (problem && !home && (problem.code === "unreadable" || problem.code === "walk-limit")) {
+      this.findings.push(problem);
+    }
+    if (!home || this.parts.has(this.#placeOf(path))) return undefined;
+    const isKnown = isFoundFile(item) && this.parts.has(this.#placeOf(item.realPath));
+    if (isKnown && !this.#reader.fs.isLink(path)) return undefined;
+    const { kind, agents, mayRun } = home;
+    const owner = { name: this.project.nameOf(home.path) || basename(home.path), path: home.path };
+    return this.#add(this.#placeOf(path), {
+      ...this.#partAt(path, kind),
+      agents,
+      mayRun,
+      problem,
+      ...kind === "file" && { owner },
+    });
+  }
+
+  #partAt(path: string, kind: Extract<PartKind, ItemKind | "file">): Part {
+    if (kind !== "file") return this.#partOf(fileByPlace(kind, path, this.#reader, this.project));
+    const file = plainFile(path, this.#reader, this.project);
+    return { kind, file, agents: [], owner: file };
+  }
+
+  #partOf(file: CheckedFile): Part {
+    const kind = file.kind === "instructions" ? "context" : file.kind as ItemKind;
+    const part: Part = { kind, file, agents: this.project.readingsOf(file).map(({ agent }) => agent), owner: file };
+    if (kind === "context") return part;
+    const bytes = contentOf(part);
+    const read = bytes instanceof Failure ? bytes : new Document(file, lenientText(bytes));
+    return { ...part, document: new SettingsDocument(file, undefined, read) };
+  }
+}
+
+/** A skill that a filter leaves out takes its folder with it. */
+function withoutFiltered(listed: WalkItem[], kept: CheckedFile[], { filters, confinedTo }: Config): WalkItem[] {
+  if (filters.length === 0) return listed;
+  const keptPaths = new Set(kept.map(({ realPath }) => realPath));
+  const skills = listed.filter(isFoundFile).filter(({ path, dir }) => isSkillPath(path) && dir !== confinedTo);
+  const leftOut = new Set(skills.filter(({ realPath }) => !keptPaths.has(realPath)).map(({ dir }) => dir));
+  return listed.filter(({ path }) => !ancestors(path).some((folder) => leftOut.has(folder)));
+}
+
+function repeatedKeyIn(document: SettingsDocument): Diagnostic[] {
+  return document.repeatedKeys().slice(0, 1).map((keys) => {
+    // A key further down may be part of a secret.
+    const cause = `A key is repeated, at or below ${
+      quote(dottedKey(keys.slice(0, 1)))
+    }, and only the last was reviewed.`;
+    const { line } = document.source.locate(document.spanOf(keys));
+    return diagnostic("invalid-settings", document.file.path, cause, "Keep one of the two.", line);
+  });
+}

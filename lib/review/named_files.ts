@@ -1,0 +1,162 @@
+/**
+ * The files that a part of a set-up names: a hook's script, what that script loads, and the paths in a manifest.
+ *
+ * A review would rather see a file too many. So each word is tried from every folder that it might start in.
+ */
+
+import { basename, dirname, isAbsolute, join, parse, resolve } from "node:path";
+import type { PathTarget } from "../check/documents/effects.ts";
+import { baseOf, pathNamedBy, type PlacedSettings } from "../check/documents/find.ts";
+import { effectsOf } from "../check/documents/keys.ts";
+import { shellWords } from "../check/documents/shell_words.ts";
+import type { Reader } from "../fs/reader.ts";
+import { isFoundFile, walk } from "../load/walk.ts";
+import { EVERY_FILE } from "../load/walk_rules.ts";
+import { strictJson } from "../parse/json.ts";
+import { valueOf } from "../util/diagnostic.ts";
+import { MAX_PATH_LENGTH } from "../util/limits.ts";
+import { ancestors, isWithin } from "../util/paths.ts";
+import { groupBy, isFields, memoized } from "../util/values.ts";
+import { commandsInBody } from "./abilities.ts";
+import { hasScriptName, isScript, type Part, textOfPart } from "./part.ts";
+
+export interface NamedPath {
+  path: string;
+  target?: PathTarget;
+}
+
+const PACKAGE = "package.json";
+/** These programs run what a file says, without naming it. */
+const TASK_FILES: [RegExp, string[]][] = [
+  [/\b(?:npm|pnpm|yarn|bun)\s/, [PACKAGE]],
+  [/\bdeno task\b/, ["deno.json", "deno.jsonc"]],
+  [/\bmake\b/, ["Makefile", "makefile", "GNUmakefile"]],
+  [/\bjust\b/, ["justfile", "Justfile"]],
+  [/\btask\s/, ["Taskfile.yml", "Taskfile.yaml"]],
+];
+const PATH_WORD = /\$?[^\s"'`;|&<>(){}[\],=:$*\\]+/g;
+/** All up to the last variable or substitution, which stands for some folder. */
+const UNKNOWN_START = /^.*(?:[)}%]|\$[\w:]+|^~)/;
+/** A module is named without its ending, or by the ending that it has once it is compiled. */
+const MODULE = /["'](\.\.?\/[^"'\s]{1,300})["']|(?:^[ \t]*(?:from|import)|\s-m) +([\w.]{1,300})(?: +import +(\w+))?/gm;
+const MOST_TASKS = 100;
+const MOST_FOLDERS_IN_A_COMMAND = 8;
+
+export class NamedFiles {
+  readonly #scriptsByStem = memoized((folder) =>
+    groupBy(this.reader.fs.namesIn(folder).filter(hasScriptName), (name) => parse(name).name)
+  );
+  readonly #tasksOf = memoized((path) => {
+    const manifest = strictJson(valueOf(this.reader.text(path)) ?? "");
+    return new Map(isFields(manifest) && isFields(manifest.scripts) ? Object.entries(manifest.scripts) : []);
+  });
+  readonly #filesBelow = memoized((folder) =>
+    walk(folder, { ...EVERY_FILE, links: "none" }, this.reader).filter(isFoundFile).map(({ path }) => path)
+  );
+
+  /** Only what lies in one of `roots` is looked at. `plugins` are the folders that a plugin's variable may stand for. */
+  constructor(readonly reader: Reader, readonly roots: string[], readonly plugins: Set<string>) {}
+
+  *of(part: Part): Generator<NamedPath> {
+    const { document, file: { path } } = part;
+    if (part.isPrivate || (!document && !(part.mayRun && isScript(part)))) return;
+    const bases = this.#basesOf(part);
+    // Most of what a package.json names is never run by an agent. `#inTasks` follows the tasks that are.
+    if (!document && basename(path) === PACKAGE) return;
+    if (!document) return yield* this.#scriptsIn(textOfPart(part).text, bases);
+
+    const placed = document.place && document as PlacedSettings;
+    for (const effect of effectsOf(document)) {
+      const { kind, text, words = [], cwd, keys, target } = effect;
+      const own = [...bases, ...placed ? [baseOf(placed, keys) ?? bases[0]] : []];
+      if (kind === "hook" || kind === "command") yield* this.#inCommand(text, [...words, cwd ?? ""], own);
+      if (kind === "tool") yield* this.#scriptsIn(text, own);
+      if (kind !== "path" || !placed || target === "plugin" || target === "skill") continue;
+      for (const named of [pathNamedBy(placed, effect), resolve(dirname(path), text)]) {
+        if (named && this.#isInside(named)) yield* this.#filesAt(named).map((path) => ({ path, target }));
+      }
+    }
+    // A key that nobody knows may start a script too.
+    if (placed) return yield* this.#scriptsIn(document.source.text, bases);
+    for (const { command } of commandsInBody(document.source)) yield* this.#inCommand(command, [], bases);
+  }
+
+  /** The file's own folder, and those above it that a project, plugin or skill starts at. */
+  #basesOf({ file, document, skill }: Part): string[] {
+    const above = ancestors(dirname(file.path));
+    const starts = above.flatMap((folder) =>
+      this.plugins.has(folder) || this.roots.includes(folder)
+        ? folder
+        : basename(folder).startsWith(".")
+        ? dirname(folder)
+        : []
+    );
+    const own = [document?.place?.base ?? [], skill ? dirname(skill.file.path) : []].flat();
+    return [...new Set([above[0], ...own, ...starts])];
+  }
+
+  *#inCommand(line: string, moreWords: string[], bases: string[], tasksSeen = new Set<string>()): Generator<NamedPath> {
+    const implied = TASK_FILES.flatMap(([program, names]) => program.test(line) ? names : []);
+    const words = [...new Set([...moreWords, ...shellWords(line), ...line.match(PATH_WORD) ?? [], ...implied])];
+    const foldersOf = (words: string[]): string[] =>
+      this.#places(words, bases).filter((path) => !bases.includes(path) && this.reader.fs.isFolder(path));
+    // A command may change its folder first, and may name a folder of code, or a glob in one.
+    const starts = [...bases, ...foldersOf(words).slice(0, MOST_FOLDERS_IN_A_COMMAND)];
+    const inFolders = foldersOf(words.filter((word) => word.includes("/"))).flatMap(this.#filesBelow);
+    const files = this.#places(words, starts).filter((path) => this.#isFile(path));
+    yield* [...files, ...inFolders.filter(hasScriptName), ...this.#modulesIn(line, starts)].map((path) => ({ path }));
+    for (const path of files.filter((path) => basename(path) === PACKAGE)) yield* this.#inTasks(path, words, tasksSeen);
+  }
+
+  /** The tasks of a package.json that some words name, with those that run before and after them. */
+  *#inTasks(path: string, words: string[], seen: Set<string>): Generator<NamedPath> {
+    for (const name of words.flatMap((word) => [word, `pre${word}`, `post${word}`])) {
+      const line = this.#tasksOf(path).get(name);
+      if (typeof line !== "string" || seen.has(line) || seen.size === MOST_TASKS) continue;
+      yield* this.#inCommand(line, [], [dirname(path)], seen.add(line));
+    }
+  }
+
+  #scriptsIn(text: string, bases: string[]): NamedPath[] {
+    const words = [...new Set(text.match(PATH_WORD))].filter((word) => /\.\w+$/.test(word) || word.includes("/"));
+    const named = this.#places(words.filter((word) => hasScriptName(word) || /\/[\w-]+$/.test(word)), bases);
+    return [...named.filter((path) => this.#isFile(path)), ...this.#modulesIn(text, bases)].map((path) => ({ path }));
+  }
+
+  #modulesIn(text: string, bases: string[]): string[] {
+    const stems = Array.from(text.matchAll(MODULE)).flatMap(([, relative, dotted, member]) => {
+      if (relative) return relative.replace(/\.[cm]?js$/, "");
+      const module = dotted.replace(/^\.\./, "^/").replace(/^\./, "").replaceAll(".", "/").replace("^", "..") || ".";
+      return member ? [module, `${module}/${member}`] : module;
+    });
+    const entries = [...new Set(stems)].flatMap((
+      stem,
+    ) => [stem, `${stem}/index`, `${stem}/__init__`, `${stem}/__main__`]);
+    return this.#places(entries, bases).flatMap((stem) =>
+      this.#scriptsByStem(dirname(stem)).get(basename(stem))?.map((name) => join(dirname(stem), name)) ?? []
+    ).filter((path) => this.#isFile(path));
+  }
+
+  #places(words: string[], bases: string[]): string[] {
+    const places = words.filter((word) => word && word.length < MAX_PATH_LENGTH).flatMap((word) => {
+      const tail = word.replaceAll("\\", "/").replace(UNKNOWN_START, "");
+      return [...isAbsolute(tail) ? [resolve(tail)] : [], ...bases.map((base) => join(base, tail, "."))];
+    });
+    return [...new Set(places)].filter((path) => this.#isInside(path));
+  }
+
+  #filesAt(path: string): string[] {
+    return this.reader.fs.isFolder(path) ? this.#filesBelow(path) : this.#isFile(path) ? [path] : [];
+  }
+
+  /** A dead link counts, since it may lead somewhere on another machine. */
+  #isFile(path: string): boolean {
+    const { fs } = this.reader;
+    return fs.isFile(path) || (fs.isLink(path) && !fs.isFolder(path));
+  }
+
+  #isInside(path: string): boolean {
+    return !path.includes("\0") &&
+      this.roots.some((root) => isWithin(root, path) && !isWithin(join(root, ".git"), path));
+  }
+}
