@@ -62,11 +62,14 @@ export class LiveCatalog {
     );
   }
 
-  /** A recent catalog that is current on one skill, by name or by path, though it was written a moment ago. */
-  forSkill(name: string): Catalog {
+  /** A recent catalog that is current on each skill, by name or by path, though it was written a moment ago. */
+  forSkill(...names: string[]): Catalog {
     const catalog = this.recent();
-    const skill = catalog.skills.find((skill) => skill.name === name || skill.path === name);
-    return skill && this.#snapshot?.isUnchanged([skill.path]) ? catalog : this.current();
+    const isCurrent = (name: string): boolean => {
+      const skill = catalog.skills.find((skill) => skill.name === name || skill.path === name);
+      return skill !== undefined && this.#snapshot!.isUnchanged([skill.path]);
+    };
+    return names.every(isCurrent) ? catalog : this.current();
   }
 
   #unlessStale(holds: (snapshot: Snapshot, askedAt: number) => boolean): Catalog {

@@ -1,12 +1,8 @@
 /** From the words of a command line to the options that a command runs with. */
 
-import { dirname } from "node:path";
 import { Argument, Command, CommanderError } from "commander";
-import { DISK, readStdin } from "../fs/file_system.ts";
 import { optionRow, type OptionValues } from "../options/table.ts";
-import { createHost } from "../trust/places.ts";
-import { orThrow, type SkillrootError, usageError } from "../util/diagnostic.ts";
-import { type Host, pathVariable, resolveTyped } from "../util/host.ts";
+import { type SkillrootError, usageError } from "../util/diagnostic.ts";
 import { nearestNames } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
 import { type Fields, isFields } from "../util/values.ts";
@@ -21,7 +17,11 @@ export interface CommandLine {
   fault?: CommanderError;
 }
 
-export function readWords({ name, args = [] }: CommandSpec, words: readonly string[]): CommandLine {
+export function readWords(
+  { name, args = [] }: CommandSpec,
+  words: readonly string[],
+  flags: Flag[] = flagsOf(name),
+): CommandLine {
   // Commander's own help and suggestions sort by locale, and the binary has no locale tables.
   const parser = new Command(name).helpOption(false).showSuggestionAfterError(false)
     .exitOverride().configureOutput({ writeErr() {} });
@@ -30,7 +30,7 @@ export function readWords({ name, args = [] }: CommandSpec, words: readonly stri
     parser.addArgument(choices ? new Argument(usage).choices(choices) : new Argument(usage));
   }
   parser.option("-h, --help").on("option:help", () => line.wantsHelp = true);
-  for (const flag of flagsOf(name)) {
+  for (const flag of flags) {
     parser.option(flagUsage(flag)).on(`option:${flag.long}`, (text?: string) => line.typed.push({ flag, text }));
   }
   try {
@@ -64,33 +64,4 @@ export function optionsFromFlags(typed: CommandLine["typed"], cwd: string): Opti
     else options[name] = isFields(earlier) && isFields(value) ? { ...earlier, ...value } : value;
   }
   return options;
-}
-
-/**
- * The flags, over each `--options` in turn, over the file that `SKILLROOT_OPTIONS` names.
- *
- * That file outlives any one working folder, so paths in it start at its own folder, and `-C` does not move it. A
- * project could otherwise supply the operator's lock, or the options themselves.
- */
-export async function withOptionsFiles(flags: OptionValues, command: string, start: Host): Promise<OptionValues> {
-  const lowest = pathVariable(start, "SKILLROOT_OPTIONS");
-  if (!lowest && !flags.options) return flags;
-  const { overlayOptions, parseOptionsFile, withPathsResolved } = await import("../options/file.ts");
-  const read = (path: string): OptionValues => parseOptionsFile(orThrow(DISK.namedText(path)), path, command);
-  const moved = hostIn(start, flags.cwd);
-  const layers = [
-    lowest ? withPathsResolved(read(lowest), (path) => resolveTyped(start, path, dirname(lowest))) : {},
-    ...(flags.options ?? []).map((file) =>
-      file === "-"
-        ? parseOptionsFile(orThrow(readStdin("<stdin>")), "<stdin>", command)
-        : read(resolveTyped(moved, file))
-    ),
-    flags,
-  ];
-  return layers.reduce(overlayOptions);
-}
-
-/** The host after `-C`. */
-export function hostIn(start: Host, cwd: string = "."): Host {
-  return createHost({ ...start, cwd: resolveTyped(start, cwd) });
 }

@@ -15,8 +15,8 @@ export interface CommandSpec {
   summary: string;
   args?: readonly CommandArgument[];
   examples: readonly string[];
-  /** A command is loaded only when it runs, so that none pays for another's libraries. */
-  load(): Promise<(invocation: Invocation) => Outcome | Promise<Outcome>>;
+  /** A command is loaded only when it runs, so that none pays for another's libraries. `serve` runs the others. */
+  load?(): Promise<(invocation: Invocation) => Outcome | Promise<Outcome>>;
 }
 
 export interface Flag {
@@ -112,6 +112,10 @@ export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
     examples: [`call load_skill '{"name": "deploy"}'`, "call --json -- search_skills - < arguments.json"],
     load: async () => (await import("./commands/call.ts")).run,
   }, {
+    name: "serve",
+    summary: "answer commands given as JSON lines on stdin",
+    examples: ['serve --skills /opt/skills --scope ""', "serve --budget 2000 < requests.jsonl"],
+  }, {
     name: "mcp",
     summary: "serve skills and templates over MCP on stdio",
     examples: ["mcp", "mcp -C ~/src/shop --also all"],
@@ -130,6 +134,12 @@ export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
     args: [{ usage: "[PATH...]", completes: "paths" }],
     examples: ["review downloads/new-skill", "review --against ../main --format markdown"],
     load: async () => (await import("./commands/review.ts")).run,
+  }, {
+    name: "export",
+    summary: "copy skills into a folder, or pack them in an archive",
+    args: [{ usage: "<NAME...>", completes: "names" }],
+    examples: ["export deploy --to sandbox/skills", "export deploy --to deploy.zip", "export deploy --json"],
+    load: async () => (await import("./commands/export.ts")).run,
   }, {
     name: "lock",
     summary: "record the digest of every file that is served",

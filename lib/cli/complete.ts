@@ -9,9 +9,10 @@ import { optionRow } from "../options/table.ts";
 import { isVisible } from "../parse/skill.ts";
 import { offeredTools } from "../serve/tools.ts";
 import type { Host } from "../util/host.ts";
-import { type CommandLine, hostIn, optionsFromFlags, readWords, withOptionsFiles } from "./command_line.ts";
+import { type CommandLine, optionsFromFlags, readWords } from "./command_line.ts";
 import { COMMANDS, flagsOf } from "./commands.ts";
 import { catalogOptions } from "./invocation.ts";
+import { hostIn, optionsFor, withOptionsFiles } from "./option_layers.ts";
 import { safeLine } from "./terminal.ts";
 
 /** What the shell is to look up itself, or words, each with any help. */
@@ -58,7 +59,7 @@ async function completionsFor(start: Host, [name, ...words]: string[], current: 
 async function namesFor(start: Host, command: string, { typed }: CommandLine, subject: string): Promise<string[]> {
   // One more --include is for a skill that the earlier ones do not keep, and stdin is the user's terminal.
   const inForce = typed.filter(({ flag, text }) => flag.name === "include" ? subject !== "include" : text !== "-");
-  const flags = await withOptionsFiles(optionsFromFlags(inForce, start.cwd), command, start);
+  const flags = await optionsFor(command, await withOptionsFiles(optionsFromFlags(inForce, start.cwd), start), start);
   const namesOf = (items: { name: string }[]): string[] => items.map(({ name }) => name);
   if (subject === "call") return namesOf(offeredTools(flags, {}));
 

@@ -1,7 +1,9 @@
-/** Loads only what one request needs, and reports only the diagnostics that bear on it. */
+/** Loads only what one request needs, and reports only the diagnostics that are relevant to it. */
 
 import { loadNamed } from "../catalog/load_named.ts";
+import type { LoadedResults } from "../catalog/search.ts";
 import type { Catalog } from "../load/catalog.ts";
+import type { CatalogOptions, Config } from "../load/config.ts";
 import { type Collision, ofKind } from "../load/entry.ts";
 import { load } from "../load/load.ts";
 import { itemNamed } from "../load/lookup.ts";
@@ -10,9 +12,9 @@ import { isVisible, type Skill } from "../parse/skill.ts";
 import { markedNames } from "../use/marks.ts";
 import type { Code } from "../util/codes.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
-import { addDiagnostics, type Invocation, openConfig } from "./invocation.ts";
+import { addDiagnostics, type Invocation, openConfig, warmCatalog } from "./invocation.ts";
 
-/** Faults of the call itself, or of what decides which files load. They bear on any answer. */
+/** Faults of the call itself, or of what decides which files load. They are relevant to any answer. */
 const GENERAL_CODES: readonly Code[] = [
   "invalid-settings",
   "missing-path",
@@ -21,32 +23,55 @@ const GENERAL_CODES: readonly Code[] = [
   "untrusted",
 ];
 
+/** These may answer from the list of skills in an index that was built under the call's lock. */
+const MAY_USE_A_LIST = ["show", "call"];
+
+const ONLY_SKILLS_AND_TEMPLATES: CatalogOptions = { without: ["subagents", "system", "append", "context"] };
+const ONLY_CONTEXT: CatalogOptions = { without: ["skills", "templates", "subagents", "system", "append"] };
+
 /** A catalog for a request that concerns these names. */
 export function openCatalogFor(invocation: Invocation, names: readonly string[], forModel: boolean = false): Catalog {
   const opened = markedNames(invocation.flags, "invoked", "announced");
   const isUsable = (skill: Skill): boolean => !forModel || isVisible(skill) || opened.includes(skill.name);
-  const config = openConfig(invocation, { without: ["subagents", "system", "append", "context"] });
-  const catalog = loadNamed(config, names, isUsable);
+  const loadCold = (config: Config): Catalog =>
+    MAY_USE_A_LIST.includes(invocation.command!) ? loadNamed(config, names, isUsable) : load(config);
+  const catalog = warmCatalog(invocation, ONLY_SKILLS_AND_TEMPLATES, (live) => live.forSkill(...names)) ??
+    loadCold(openConfig(invocation, ONLY_SKILLS_AND_TEMPLATES));
   const paths = names.flatMap((name) => itemNamed([...catalog.templates, ...catalog.skills], name)?.path ?? []);
   return reportAbout(invocation, catalog, [...names, ...paths]);
 }
 
 /** What is wrong with the files of the prompt is for `prompt` to report. */
 export function openCatalogForFiles(invocation: Invocation): Catalog {
-  const catalog = load(openConfig(invocation, { without: ["skills", "templates", "subagents", "system", "append"] }));
+  const catalog = warmCatalog(invocation, ONLY_CONTEXT, (live) => live.recent()) ??
+    load(openConfig(invocation, ONLY_CONTEXT));
   const rules = ofKind(catalog.store.entries, "instructions").filter(({ source }) => source.format?.rule);
   const given = new Set(catalog.contextFiles.map(({ path }) => path));
   const subjects = rules.map(({ path }) => path).filter((path) => !given.has(path));
   return reportAbout(invocation, catalog, subjects);
 }
 
+/** The caller chooses which of the catalog's diagnostics to report. Only a search loads the code that searches. */
+export async function openAndSearch(
+  invocation: Invocation,
+  query: string,
+  limit?: number,
+  overrides: CatalogOptions = ONLY_SKILLS_AND_TEMPLATES,
+): Promise<LoadedResults> {
+  const { loadAndSearch, searchSkills, withFewFaults } = await import("../catalog/search.ts");
+  const catalog = warmCatalog(invocation, overrides, (live) => live.recent());
+  if (!catalog) return loadAndSearch(openConfig(invocation, overrides), query, limit);
+  const results = searchSkills(catalog, query, limit);
+  return { catalog: withFewFaults(catalog, results), results };
+}
+
 /** A subject is the path of a file that was used, or a name that was asked for, whose file may have failed to load. */
 export function reportAbout(invocation: Invocation, catalog: Catalog, subjects: readonly string[]): Catalog {
   const wanted = new Set(subjects);
-  const bears = ({ code, path, name, winner, subject }: Diagnostic & Partial<Collision>): boolean => {
+  const isRelevant = ({ code, path, name, winner, subject }: Diagnostic & Partial<Collision>): boolean => {
     const namedAs = nameByPath(path);
     return GENERAL_CODES.includes(code) || [path, namedAs, name, winner, subject].some((it) => it && wanted.has(it));
   };
-  addDiagnostics(invocation, catalog.diagnostics.filter(bears));
+  addDiagnostics(invocation, catalog.diagnostics.filter(isRelevant));
   return catalog;
 }

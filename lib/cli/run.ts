@@ -2,18 +2,18 @@
 
 import { isAbsolute, resolve } from "node:path";
 import process from "node:process";
-import { assertFolder } from "../trust/places.ts";
-import { type Diagnostic, diagnostic, SkillrootError, usageError } from "../util/diagnostic.ts";
+import { type Diagnostic, usageError } from "../util/diagnostic.ts";
 import type { Host } from "../util/host.ts";
 import { prettyJson } from "../util/print_json.ts";
-import { reasonFor } from "../util/system_error.ts";
 import { VERSION } from "../util/version.ts";
-import { hostIn, optionsFromFlags, readWords, withOptionsFiles, wrongUsage } from "./command_line.ts";
+import { optionsFromFlags, readWords, wrongUsage } from "./command_line.ts";
 import { COMMANDS } from "./commands.ts";
-import type { Invocation, Outcome } from "./invocation.ts";
-import { fails, muted, renderDiagnostics, Screen, shown, STDERR, STDOUT, stdoutFailure, write } from "./terminal.ts";
+import type { Invocation } from "./invocation.ts";
+import { optionsFor, withOptionsFiles } from "./option_layers.ts";
+import { type CommandResult, failedResult, jsonOf, runCommand } from "./result.ts";
+import { renderDiagnostics, Screen, shown, STDERR, STDOUT, stdoutFailure, write } from "./terminal.ts";
 
-const SCHEMA_VERSION = 1;
+const SERVERS = ["mcp", "serve"];
 
 interface Output {
   stdout: string | Uint8Array;
@@ -53,7 +53,9 @@ export async function answer(argv: readonly string[], surroundings: Omit<Host, "
     typed: [],
     diagnostics: [],
   };
-  const output = await execute(argv, invocation, cwd !== undefined).catch((error) => refusal(error, invocation));
+  const output = await execute(argv, invocation, cwd !== undefined).catch((error) =>
+    render(failedResult(error, invocation), invocation)
+  );
   return [output, invocation];
 }
 
@@ -78,45 +80,29 @@ async function execute(argv: readonly string[], invocation: Invocation, hasCwd: 
 
   const { args, typed } = line;
   invocation.flags = optionsFromFlags(typed, start.cwd);
-  if (invocation.flags.options?.includes("-") && (name === "mcp" || args.includes("-"))) {
+  if (invocation.flags.options?.includes("-") && (SERVERS.includes(name) || args.includes("-"))) {
     throw usageError(start.cwd, "The command reads stdin, so the options cannot come from there.", "Name a file.");
   }
-  const flags = await withOptionsFiles(invocation.flags, name, start);
+  const given = await withOptionsFiles(invocation.flags, start);
+  // `serve` hands its options on to each request's command.
+  const flags = command.load ? await optionsFor(name, given, start) : given;
   if (!hasCwd && !isAbsolute(flags.cwd ?? ".")) {
     const hint = "Change to another, or give -C an absolute path.";
     throw usageError(start.cwd, "The working folder no longer exists.", hint);
   }
-  Object.assign(invocation, { host: hostIn(start, flags.cwd), args, flags, typed: typed.map(({ flag }) => flag.name) });
-  assertFolder(invocation.host.cwd);
-  const run = await command.load();
-  return render(await run(invocation), invocation);
+  Object.assign(invocation, { command: name, args, flags, typed: typed.map(({ flag }) => flag.name) });
+  if (command.load) return render(await runCommand(command, invocation), invocation);
+  await (await import("./commands/serve.ts")).serveRequests(start, given);
+  return printing("");
 }
 
-async function render(outcome: Outcome, invocation: Invocation): Promise<Output> {
-  const { flags, host } = invocation;
-  const data = flags.json && await outcome.json();
-  const diagnostics = muted(invocation.diagnostics, flags);
-  const status = fails(diagnostics, flags) ? 1 : 0;
-  if (data) return { stdout: toJson(data, diagnostics, host), stderr: [], status };
+function render(result: CommandResult, { flags, host }: Invocation): Output {
+  const { status, diagnostics, outcome } = result;
+  const screen = new Screen(host, STDOUT);
+  if (flags.json) return { stdout: `${screen.document(prettyJson(jsonOf(result)))}\n`, stderr: [], status };
   const isPartOfAnswer = ({ code }: Diagnostic): boolean =>
-    code === outcome.explains && !flags.quiet && !flags.mute?.includes(code);
+    code === outcome?.explains && !flags.quiet && !flags.mute?.includes(code);
   const toShow = diagnostics.filter((finding) => isPartOfAnswer(finding) || shown([finding], flags).length > 0);
-  const stdout = outcome.text(new Screen(host, STDOUT), toShow);
-  return { stdout, stderr: toShow.filter((finding) => !outcome.covers?.(finding)), status };
-}
-
-function refusal(error: unknown, { host, flags, diagnostics: earlier }: Invocation): Output {
-  const bug = (): Diagnostic =>
-    diagnostic("internal", host.cwd, `skillroot failed: ${reasonFor(error)}.`, "Please report this as a bug.");
-  const { diagnostic: finding, exitCode: status } = error instanceof SkillrootError
-    ? error
-    : new SkillrootError(2, bug());
-  const diagnostics = [...muted(earlier, flags), finding];
-  if (flags.json) return { stdout: toJson({}, diagnostics, host), stderr: [], status };
-  return { stdout: "", stderr: shown(diagnostics, flags), status };
-}
-
-function toJson(data: object, diagnostics: Diagnostic[], host: Host): string {
-  const json = prettyJson({ schema: SCHEMA_VERSION, ...data, diagnostics });
-  return `${new Screen(host, STDOUT).document(json)}\n`;
+  const stdout = outcome?.text(screen, toShow) ?? "";
+  return { stdout, stderr: toShow.filter((finding) => !outcome?.covers?.(finding)), status };
 }

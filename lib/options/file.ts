@@ -3,7 +3,7 @@
 import { parseJson } from "../parse/json.ts";
 import { diagnostic, orThrow, SkillrootError } from "../util/diagnostic.ts";
 import { quote } from "../util/text.ts";
-import { groupBy, isFields } from "../util/values.ts";
+import { type Fields, groupBy, isFields } from "../util/values.ts";
 import { optionError, valuesIn } from "./check.ts";
 import {
   isTakenBy,
@@ -42,8 +42,8 @@ function anyRowOf(names: OptionName[]): ObjectMember {
   };
 }
 
-/** The options in `text` that `command` takes. The keys of other commands are checked as well, and then passed over. */
-export function parseOptionsFile(text: string, path: string, command: string): OptionValues {
+/** The options in `text`. Given a `command`, the keys of other commands are checked and then passed over. */
+export function parseOptionsFile(text: string, path: string, command?: string): OptionValues {
   const { value, lines, repeated } = orThrow(parseJson(text, path, "invalid-options"));
   for (const key of repeated) {
     const cause = `The option ${quote(key)} is repeated.`;
@@ -55,12 +55,23 @@ export function parseOptionsFile(text: string, path: string, command: string): O
   }
   // By the keys as written, since the parser takes "__proto__" for a prototype.
   const fields = Object.fromEntries(Array.from(lines.keys(), (key) => [key, value[key]]));
-  const fault = OPTIONS_FILE.faultIn(fields);
-  if (fault) throw optionError(fault, path, lines.get(fault.where[0]));
+  return optionsInObject(fields, path, command, lines);
+}
 
+/** The same for JSON that has been parsed. A fault is placed at `path`, and at its key's line if that is known. */
+export function optionsInObject(
+  fields: Fields,
+  path: string,
+  command?: string,
+  lines?: ReadonlyMap<string, number>,
+): OptionValues {
+  const fault = OPTIONS_FILE.faultIn(fields);
+  if (fault) throw optionError(fault, path, lines?.get(fault.where[0]));
+
+  const isWanted = (name: OptionName): boolean => optionKey(name) in fields && (!command || isTakenBy(command, name));
   // Of the rows that share a key, a value belongs to the one that it fits.
   const fits = (name: OptionName): boolean => !optionRow(name).value.faultIn(fields[optionKey(name)]);
-  return valuesIn(fields, IN_A_FILE.filter((name) => isTakenBy(command, name) && fits(name)));
+  return valuesIn(fields, IN_A_FILE.filter((name) => isWanted(name) && fits(name)));
 }
 
 /** The options with each path in them rewritten. */
@@ -87,6 +98,7 @@ export function overlayOptions(lower: OptionValues, upper: OptionValues): Option
     ...upper,
     ...lower.exclude && upper.exclude && { exclude: [...lower.exclude, ...upper.exclude] },
     ...lower.seen && upper.seen && { seen: [...lower.seen, ...upper.seen] },
-    ...lower.include && upper.include && { includeEach: [...lower.includeEach ?? [], lower.include] },
+    ...lower.include && upper.include &&
+      { includeEach: [...lower.includeEach ?? [], lower.include, ...upper.includeEach ?? []] },
   };
 }

@@ -1,0 +1,120 @@
+/** One request to `serve`: from its line to the command that it runs, with all that it may not do. */
+
+import { DISK } from "../fs/file_system.ts";
+import { optionsInObject, overlayOptions } from "../options/file.ts";
+import { namesAPath, type OptionName, type OptionValues } from "../options/table.ts";
+import { NAME_TEXT, objectOf, TEXTS, valueType } from "../options/values.ts";
+import { strictJson } from "../parse/json.ts";
+import { usageError } from "../util/diagnostic.ts";
+import { type Host, resolveTyped } from "../util/host.ts";
+import { didYouMean } from "../util/suggest.ts";
+import { decodeText, orList, quote } from "../util/text.ts";
+import { asList, type Fields, isFields } from "../util/values.ts";
+import { readWords, wrongUsage } from "./command_line.ts";
+import { COMMANDS } from "./commands.ts";
+import type { Invocation } from "./invocation.ts";
+import { optionsFor } from "./option_layers.ts";
+import { type CommandResult, runCommand } from "./result.ts";
+
+/** Inline skills come with each request, and may hold pictures. */
+export const MAX_REQUEST_BYTES = 32 * 2 ** 20;
+
+const EXAMPLE = 'Send one object a line, such as {"id": 1, "command": "show", "arguments": ["deploy"], "options": {}}.';
+
+const REQUEST = objectOf({
+  id: { value: valueType("any value", () => true), help: "given back with the answer" },
+  command: { value: NAME_TEXT, isRequired: true, help: "the command's name" },
+  arguments: { value: TEXTS, help: "its arguments" },
+  options: { value: objectOf({}, "open"), help: "its options, as a file of options has them" },
+}, "closed");
+
+/** What a call touches: only the catalog, also the files that its arguments name, or something that it changes. */
+type CallReach = "catalog" | "arguments" | "writes";
+
+const READ_THE_CATALOG = "list search why agents sources pack prompt show expand context tools call completions";
+
+/** The commands that a request may run. One that is not here is refused. */
+const REACH = new Map<string, (call: Invocation) => CallReach>([
+  ...READ_THE_CATALOG.split(" ").map((name) => [name, () => "catalog" as const] as const),
+  ["check", ({ args, flags }) => flags.fix ? "writes" : args.length > 0 ? "arguments" : "catalog"],
+  ["review", ({ args }) => args.length > 0 ? "arguments" : "catalog"],
+  ["export", ({ flags }) => flags.to === undefined ? "catalog" : "writes"],
+  ["lock", ({ args: [file = "-"], flags }) => flags.check ? "arguments" : file === "-" ? "catalog" : "writes"],
+  ["trust", ({ args }) => args.length > 0 ? "writes" : "catalog"],
+]);
+
+/** What these lead to passes through the filters and the lock. Any other path might name a file that they withhold. */
+const FILTERED_PATHS: readonly OptionName[] = ["cwd", "skills", "pack", "locked"];
+
+/** `bytes` is absent for a line over the limit. */
+export function parseRequest(bytes: Uint8Array | undefined, { cwd }: Host): Fields {
+  if (!bytes) {
+    throw usageError(cwd, `The request is larger than the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB.`, "Send less.");
+  }
+  const line = decodeText(bytes, "<stdin>");
+  if (typeof line !== "string") throw usageError(cwd, "The request is not UTF-8 text.", EXAMPLE);
+  const request = strictJson(line);
+  if (!isFields(request)) throw usageError(cwd, "The request is not a JSON object.", EXAMPLE);
+  return request;
+}
+
+/** `own` are the server's options, with absolute paths. They lie beneath the request's. */
+export async function runRequest(request: Fields, own: OptionValues, invocation: Invocation): Promise<CommandResult> {
+  const { host } = invocation;
+  assertWellFormed(request, host);
+  const [name, args] = [request.command as string, (request.arguments ?? []) as string[]];
+  const command = COMMANDS.find((spec) => spec.name === name);
+  const reachOf = REACH.get(name);
+  if (!command || !reachOf) {
+    const hint = (!command && didYouMean(name, REACH.keys())) || `Ask for ${orList([...REACH.keys()])}.`;
+    throw usageError(host.cwd, `A request cannot run ${quote(name)}.`, hint);
+  }
+  // One argument too many is as wrong as thousands.
+  const { fault } = readWords(command, ["--", ...args.slice(0, asList(command.args).length + 1)], []);
+  if (fault) throw wrongUsage(host.cwd, name, fault);
+
+  const asked = optionsInObject((request.options ?? {}) as Fields, host.cwd, name);
+  if (asked.cwd) asked.cwd = resolveTyped(host, asked.cwd, own.cwd);
+  Object.assign(invocation, { command: name, args });
+  invocation.flags = { ...await optionsFor(name, overlayOptions(own, asked), host), json: true };
+  assertAllowed(reachOf(invocation), asked, own, invocation);
+  return runCommand(command, invocation);
+}
+
+/** A mistyped key must not pass in silence, since it may have held a filter. */
+function assertWellFormed(request: Fields, { cwd }: Host): void {
+  const fault = REQUEST.faultIn(request);
+  if (!fault) return;
+  const key = quote(fault.where.join("."));
+  const cause = fault.expected ? `The request needs ${fault.expected} as ${key}.` : `A request has no key ${key}.`;
+  throw usageError(cwd, cause, fault.suggestion ?? EXAMPLE);
+}
+
+function assertAllowed(reach: CallReach, asked: OptionValues, own: OptionValues, call: Invocation): void {
+  const { host, args, flags } = call;
+  const refuse = (cause: string, hint: string): never => {
+    throw usageError(host.cwd, `A request cannot ${cause}.`, hint);
+  };
+  const resolved = (path: string): string => resolveTyped(host, path, resolveTyped(host, flags.cwd ?? "."));
+  if (reach === "writes") refuse("write anything", "Run the command itself.");
+  if (own.approve === false && asked.approve) refuse("lift the server's --no-approve", 'Remove "approve".');
+  if (own.locked && asked.locked && resolved(asked.locked) !== own.locked) {
+    refuse("replace the server's lock", 'Remove "locked".');
+  }
+
+  const pathOptions = (Object.keys(asked) as OptionName[]).filter(namesAPath);
+  const pathsIn = (names: OptionName[]): string[] =>
+    names.flatMap((name) => asList<unknown>(asked[name])).filter((path) => typeof path === "string")
+      .concat(reach === "arguments" ? args : []);
+  const [unfiltered] = pathsIn(pathOptions.filter((name) => !FILTERED_PATHS.includes(name)));
+  if (unfiltered !== undefined && (own.include || own.exclude || own.locked)) {
+    const hint = "Give that path to serve itself, or give the filter or lock in each request.";
+    refuse(`read ${quote(unfiltered)} past the server's filter or lock`, hint);
+  }
+  // To read /dev/stdin would take the next requests, and any other pipe could hold up every answer.
+  for (const path of pathsIn(pathOptions).map(resolved)) {
+    if (DISK.exists(path) && !DISK.isFile(path) && !DISK.isFolder(path)) {
+      refuse(`read ${quote(path)}, which is no file or folder`, "Name a regular file.");
+    }
+  }
+}
