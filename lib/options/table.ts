@@ -103,7 +103,7 @@ const PROMPT_ROWS = {
   noDocs: { value: is.SWITCH, commands: PROMPT, help: "point to no manual" },
   customPrompt: { value: is.TEXT, commands: PROMPT, flag: "--system TEXT", help: "replace the default base" },
   systemFile: { value: is.FILE_PATH, commands: PROMPT, flag: "--system-file FILE", help: "replace the default base with a file" },
-  subagent: { value: is.SKILL_TEXT, commands: PROMPT, flag: "--subagent NAME", help: "a subagent's prompt: its body as the base, its skills preloaded" },
+  subagent: { value: is.SKILL_TEXT, commands: [...PROMPT, "context", "call"], flag: "--subagent NAME", help: "a subagent's prompt: its body as the base, its skills preloaded" },
   appendSystemPrompt: { value: is.oneOrMore(is.TEXT), commands: PROMPT, flag: "--append TEXT", help: "add text after the base, in place of APPEND_SYSTEM.md" },
   appendFile: { value: is.oneOrMore(is.FILE_PATH), commands: PROMPT, flag: "--append-file FILE", help: "add a file after the base" },
   contextFiles: { value: is.listOf(CONTEXT_FILE), commands: PROMPT, help: "use these in place of the context files that would be found" },
@@ -117,6 +117,7 @@ const PROMPT_ROWS = {
   budget: { value: is.COUNT, commands: [...PROMPT, ...SERVING], flag: "--budget TOKENS", help: "cap the list of skills, at an estimate of 4 bytes a token" },
   pin: { value: is.oneOrMore(is.SKILL_TEXT), commands: PROMPT, flag: "--pin NAME", help: "keep a skill's whole description under the budget" },
   query: { value: is.TEXT, commands: PROMPT, flag: "--query TEXT", help: "spend the budget on skills for this request first" },
+  outputs: { value: is.TEXT_BY_NAME, commands: [...PROMPT, "expand", "call", "show"], help: "the output of each pending command that the host has run" },
   mapPath: { value: is.oneOrMore(is.TEXT), commands: [...PROMPT, ...SERVING, "search", "show", "expand", "context"], flag: "--map-path HOST=GUEST", help: "write paths as a container sees them" },
 } as const satisfies Record<string, OptionRow>;
 
@@ -139,13 +140,13 @@ const OPTION_TABLE = {
   message: { value: is.TEXT, commands: ["expand"], flag: "--message TEXT", help: "all that the user typed, which may invoke skills and commands" },
   arguments: { value: is.TEXT, help: "fill in a skill's placeholders with these" },
   conversation: { value: is.SWITCH, commands: CONVERSING, flag: "--conversation", help: "the model has skillroot's tools: the prompt lists the skills, and they load whole" },
-  compacted: { value: is.TEXTS, commands: ["prompt", "show", "expand", "context", ...SERVING], flag: "--compacted MARK", help: "a mark from before the conversation was compacted" },
+  compacted: { value: is.TEXTS, commands: ["prompt", "show", "expand", "context", "export", ...SERVING], flag: "--compacted MARK", help: "a mark from before the conversation was compacted" },
   seen: { value: is.TEXTS, commands: "all", flag: "--seen MARK", help: "a mark from an earlier answer's \"delivered\"" },
 
   select: { value: is.commaListOf(is.oneOf(["all", ...SELECTABLE])), commands: ["check"], flag: "--select LIST", help: `turn on more rules: all, or ${SELECTABLE.join(", ")}` },
   baseline: { value: is.FILE_PATH, commands: ["check"], flag: "--baseline FILE", help: "lower to info the findings of an earlier check --json" },
   check: { value: is.SWITCH, commands: ["lock"], flag: "--check", help: "write nothing, and report how the disk differs from FILE" },
-  fix: { value: is.SWITCH, commands: ["check"], flag: "--fix", help: "make the mends that have one right answer" },
+  fix: { value: is.SWITCH, commands: ["check"], flag: "--fix", help: "make the repairs that have one right answer" },
   allowEmpty: { value: is.SWITCH, commands: ["check"], flag: "--allow-empty", help: "pass if the PATHs hold nothing to check, as in a commit hook" },
   maxPromptTokens: { value: is.countFrom(1), commands: ["check"], flag: "--max-prompt-tokens N", help: "fail if an agent's instructions and list of skills cost more" },
   to: { value: is.FILE_PATH, commands: ["export"], flag: "--to PATH", help: "the folder to write into, or a new .zip or .skill" },
@@ -153,6 +154,7 @@ const OPTION_TABLE = {
   reviewFormat: { key: "format", value: is.oneOf(["text", "markdown"]), commands: ["review"], flag: "--format FORMAT", help: "text (the default) or markdown" },
   format: { value: is.oneOf(["text", "github", "sarif"]), commands: ["check"], flag: "--format FORMAT", help: "text (the default), github or sarif" },
 
+  run: { value: is.callback<(command: string) => unknown>(), help: "runs a pending command, and gives its output" },
   onLoad: { value: is.callback<(catalog: never) => void>(), help: "told of each catalog that is loaded" },
   askedAt: { value: is.callback<() => number>(), help: "when the request at hand came" },
 

@@ -57,6 +57,8 @@ export interface PromptOptions extends SeenOptions {
   pin?: string | readonly string[];
   /** Spend the budget on skills for this request first. */
   query?: string;
+  /** The output of each command that a preloaded skill asks for, and that the host has run. */
+  outputs?: Readonly<Record<string, string>>;
   /** Write paths as a container sees them, given HOST=GUEST. */
   mapPath?: string | readonly string[];
 }
@@ -76,9 +78,17 @@ export interface PromptBuild {
   report: Report;
 }
 
+/** The texts that the prompt holds whole, by name. */
+export interface LoadedSkills {
+  preloaded: Map<string, string>;
+  /** Those that were in use before a compaction. */
+  restored: Map<string, string>;
+  pending: string[];
+}
+
 /** All that reads more than frontmatter. It is handed in, so that a plain prompt does not wait for that code to load. */
 export interface BodyReaders {
   subagentBase(build: PromptBuild): string | undefined;
-  preloadedSkills(build: PromptBuild): Map<string, string>;
+  loadedSkills(build: PromptBuild): LoadedSkills;
   rankSkills(skills: readonly SkillSummary[], query: string, limit: number, catalog: Catalog): { name: string }[];
 }

@@ -13,7 +13,7 @@ import { PathMap } from "../util/path_map.ts";
 import { estimateTokens, withLf } from "../util/text.ts";
 import { asList, isFields } from "../util/values.ts";
 import { appendedTexts, customBase, DEFAULT_TOOLS, defaultBase } from "./base.ts";
-import type { BodyReaders, PromptBuild, PromptOptions, PromptSettings } from "./options.ts";
+import type { BodyReaders, LoadedSkills, PromptBuild, PromptOptions, PromptSettings } from "./options.ts";
 import { skillsSection } from "./skills_section.ts";
 
 /** The parts of a prompt, in order. */
@@ -37,6 +37,8 @@ export interface BuiltPrompt {
   skills: string[];
   /** The names of the skills that a budget left out. */
   omitted: string[];
+  /** The shell commands that preloaded skills ask for, and that `outputs` lacks. */
+  pending: string[];
   /** Findings of the build itself. Those of discovery are in the catalog. */
   diagnostics: Diagnostic[];
 }
@@ -55,6 +57,8 @@ export interface PromptSummary {
   skills: string[];
   /** The names of the skills that a budget left out. */
   omitted: string[];
+  /** The shell commands that preloaded skills ask for, and that `outputs` lacks. */
+  pending: string[];
 }
 
 const BUILT_PROMPT = valueType(
@@ -64,6 +68,9 @@ const BUILT_PROMPT = valueType(
 const CLOCK_TIME = valueType("a function that gives a Date", (value) => value instanceof Date && !isNaN(+value));
 
 const PRELOADED_NOTE = "These skills are loaded already. Follow each where it fits the task.";
+const RESTORED_NOTE = "These skills and commands were in use before the conversation was summarised, and the work on " +
+  "them has already begun. Carry on from where the summary leaves off, and do not start again or repeat a step.";
+const NONE_LOADED: LoadedSkills = { preloaded: new Map(), restored: new Map(), pending: [] };
 
 /** Without `bodies`, the settings must have no `subagent`, `preload` or `query`. */
 export function assemblePrompt(catalog: Catalog, settings: PromptSettings, bodies?: BodyReaders): BuiltPrompt {
@@ -81,10 +88,11 @@ export function assemblePrompt(catalog: Catalog, settings: PromptSettings, bodie
     report: (finding) => diagnostics.push(finding),
   };
 
-  const preloaded = bodies?.preloadedSkills(build) ?? new Map<string, string>();
-  const { text, skills, omitted } = skillsSection(build, preloaded);
+  const { preloaded, restored, pending } = bodies?.loadedSkills(build) ?? NONE_LOADED;
+  const { text, skills, omitted } = skillsSection(build, new Set([...preloaded.keys(), ...restored.keys()]));
+  const under = (note: string, texts: Map<string, string>): string[] => texts.size > 0 ? [note, ...texts.values()] : [];
   const aboutSkills: Section[] = [
-    { name: "preloaded", text: preloaded.size > 0 ? [PRELOADED_NOTE, ...preloaded.values()].join("\n\n") : "" },
+    { name: "preloaded", text: [...under(PRELOADED_NOTE, preloaded), ...under(RESTORED_NOTE, restored)].join("\n\n") },
     { name: "skills", text },
   ];
   const all: Section[] = settings.only ? aboutSkills : [
@@ -100,13 +108,13 @@ export function assemblePrompt(catalog: Catalog, settings: PromptSettings, bodie
     (above, { name, text }) => above + (above && (name === "environment" ? "\n" : "\n\n")) + text,
     "",
   );
-  return { prompt, sections, skills, omitted, diagnostics };
+  return { prompt, sections, skills, omitted, pending: [...pending], diagnostics };
 }
 
 /** Adds a digest and token counts to a built prompt. Each takes a pass over all its text. */
 export async function summarizePrompt(built: BuiltPrompt): Promise<PromptSummary> {
   checkParameter("built", built, BUILT_PROMPT);
-  const { prompt, sections, skills, omitted } = built;
+  const { prompt, sections, skills, omitted, pending } = built;
   // Web Crypto, because merely importing `node:crypto` would slow the start of every command.
   const digest = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(prompt));
   return {
@@ -116,11 +124,13 @@ export async function summarizePrompt(built: BuiltPrompt): Promise<PromptSummary
     sections: sections.map(({ name, text }) => ({ name, tokens: estimateTokens(text) })),
     skills,
     omitted,
+    pending,
   };
 }
 
-function contextSection({ catalog, settings, paths }: PromptBuild): string {
-  const files: readonly ContextFile[] = settings.noContext ? [] : settings.contextFiles ?? catalog.contextFiles;
+function contextSection({ catalog, settings, subagent, paths }: PromptBuild): string {
+  const isOmitted = settings.noContext || subagent?.omitsInstructions;
+  const files: readonly ContextFile[] = isOmitted ? [] : settings.contextFiles ?? catalog.contextFiles;
   const parts = files.filter(({ content }) => content.trim())
     .flatMap(({ path, content }) => [`## ${inertPath(paths.apply(path))}`, inertText(content)]);
   return parts.length > 0 ? paragraphs(["# Project Context", ...parts]) : "";

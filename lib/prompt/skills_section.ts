@@ -3,6 +3,7 @@
 import { findByName, offeredCommands } from "../load/lookup.ts";
 import type { SkillSummary } from "../options/table.ts";
 import { isVisible } from "../parse/skill.ts";
+import { locationOf } from "../use/location.ts";
 import { type Diagnostic, diagnostic } from "../util/diagnostic.ts";
 import { BYTES_PER_TOKEN, estimateTokens, grouped, quote, withLf } from "../util/text.ts";
 import { fitToBudget } from "./budget.ts";
@@ -14,7 +15,7 @@ const LARGE_LISTING_TOKENS = 20_000;
 /** The skills that are `preloaded` are not offered again. */
 export function skillsSection(
   build: PromptBuild,
-  preloaded: ReadonlyMap<string, string>,
+  preloaded: ReadonlySet<string>,
 ): { text: string; skills: string[]; omitted: string[] } {
   const { catalog, settings, bodies, tools, paths, report } = build;
   const { budget, query, only, readTool = "read" } = settings;
@@ -23,8 +24,9 @@ export function skillsSection(
     ? visibleAmong(settings.skills)
     : catalog.skills.filter(isVisible).concat(offeredCommands(catalog));
   const pins = new Set(settings.pin?.map((name) => findByName(all, name, "visible skill", cwd).name));
-  const visible = all.filter(({ name }) => !preloaded.has(name));
   const listing = new Listing(build);
+  const offered = all.filter(({ name }) => !preloaded.has(name));
+  const visible = listing.loadTool ? offered : withLocations(build, offered);
   if (visible.length === 0) return { text: "", skills: [], omitted: [] };
   if (!listing.loadTool && !tools.includes(readTool) && !only) {
     const cause = `The prompt lists no skills, because the tool ${quote(readTool)} is not selected.`;
@@ -51,6 +53,17 @@ export function skillsSection(
   if (!listing.loadTool) paths.unmapped(visible.filter(({ name }) => names.has(name))).forEach(report);
   report(finding);
   return { text: listing.write(listed, omitted.length, bare), skills: namesOf(listed), omitted };
+}
+
+/** A model that can only read files cannot load a skill from an archive or a row. */
+function withLocations({ catalog: { store }, paths, report }: PromptBuild, skills: SkillSummary[]): SkillSummary[] {
+  return skills.filter(({ name, path }) => {
+    if (locationOf(store, paths, path) !== undefined) return true;
+    const cause = `The skill ${quote(name)} has no folder on disk, so a model could not read it, and it is not listed.`;
+    const hint = "Offer load_skill, with --conversation or --load-tool. Or export it, and say where with --map-path.";
+    report(diagnostic("no-folder", path, cause, hint));
+    return false;
+  });
 }
 
 function largeListing(skills: number, cwd: string): Diagnostic {

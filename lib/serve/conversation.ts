@@ -2,22 +2,25 @@
 
 import { resolve } from "node:path";
 import { LiveCatalog } from "../catalog/live_catalog.ts";
+import { chooseSkills } from "../catalog/load_catalog.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import { checkOptions, checkParameter, pickOptions } from "../options/check.ts";
 import { CATALOG_KEYS, optionRow, type OptionsOf, PROMPT_KEYS } from "../options/table.ts";
 import { TEXT } from "../options/values.ts";
+import type { Skill } from "../parse/skill.ts";
 import type { Subagent } from "../parse/subagent.ts";
-import { buildPrompt } from "../prompt/build.ts";
-import type { PromptOptions, PromptSettings } from "../prompt/options.ts";
+import type { PromptOptions } from "../prompt/options.ts";
 import type { BuiltPrompt } from "../prompt/sections.ts";
 import { contextFor, type FileContext } from "../use/context.ts";
 import { expandMessage, type Expansion } from "../use/expand.ts";
-import { MARK_KEYS, markedNames, type SeenOptions, withMarks } from "../use/marks.ts";
-import { showSkill } from "../use/show.ts";
-import { type Diagnostic, SkillrootError } from "../util/diagnostic.ts";
-import { estimateTokens } from "../util/text.ts";
-import { catalogSource, LISTING_FOR_TOOLS, toolDefinitions } from "./offer.ts";
+import { MARK_KEYS, withMarks } from "../use/marks.ts";
+import type { RequestOptions } from "../use/request.ts";
+import { type ExportedFile, skillFiles } from "../use/skill_files.ts";
+import type { Diagnostic } from "../util/diagnostic.ts";
+import { conversationPrompt } from "./conversation_prompt.ts";
+import { catalogSource, toolDefinitions } from "./offer.ts";
+import { type AfterRunning, mustBeAwaited, type RunCommand, RunResults } from "./run.ts";
 import { resumedOptions, savedForm, unsavedForm } from "./saved.ts";
 import {
   type CatalogSource,
@@ -27,21 +30,26 @@ import {
   type ToolResult,
   type ToolRow,
 } from "./tool.ts";
-import { callTool, offeredTools, SERVED_LIMITS } from "./tools.ts";
+import { callTool, CONVERSATION_LIMITS, offeredTools } from "./tools.ts";
 
 /** The options of `loadCatalog`, `buildPrompt` and `skillTools` together. */
 export interface ConversationOptions extends CatalogOptions, Omit<PromptOptions, "skills" | "mapPath">, ToolOptions {}
 
-const LISTING_BUDGET = 2000;
-/** The most tokens of skills that are put back after a compaction. */
-const RESTORED_TOKENS = 25_000;
-
-const CONVERSATION_KEYS = [...PROMPT_KEYS.filter((name) => name !== "givenSkills"), ...TOOL_KEYS];
-const ALL_KEYS = [...CATALOG_KEYS, ...CONVERSATION_KEYS];
+/** A conversation that is given a catalog takes only these. */
+const OWN_KEYS = [
+  ...PROMPT_KEYS.filter((name) => name !== "givenSkills"),
+  ...TOOL_KEYS,
+  "inlineSkills",
+  "run",
+] as const;
+const ALL_KEYS = [...CATALOG_KEYS, ...OWN_KEYS];
 
 /**
  * Keeps the marks of what a model has been sent, and follows the disk. `JSON.stringify` saves it, and
  * {@link Conversation.fromJSON} resumes it.
+ *
+ * Given `run`, it fills in the output of the shell commands that skills ask for, and `prompt` and `message` give
+ * promises. Put `run` behind the same approval as the model's own shell.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -51,21 +59,35 @@ const ALL_KEYS = [...CATALOG_KEYS, ...CONVERSATION_KEYS];
  * assert.match(chat.message("/review cart.ts").text, /cart\.ts/);
  * assert.equal((await chat.call("load_skill", '{"name": "release-notes"}')).isError, false);
  * assert.match(chat.compacted(), /<skill name="release-notes"/);
+ *
+ * const inlineSkills = { when: { "SKILL.md": "---\ndescription: Tells the day.\n---\nIt is !`date +%A`." } };
+ * const running = new Conversation({ scope: [], inlineSkills, run: (command) => command === "date +%A" ? "Monday" : null });
+ * assert.match((await running.message("/when")).text, /It is Monday/);
  * ```
  */
-export class Conversation {
+export class Conversation<Run extends RunCommand | undefined = undefined> {
   #options: OptionsOf<typeof ALL_KEYS[number]>;
+  readonly #run?: RunCommand;
   readonly #shared?: Catalog | LiveCatalog;
   readonly #source: CatalogSource;
+  /** The prompt's commands run once, so that it stays the same from turn to turn. */
+  readonly #ranForPrompt = new RunResults();
+  /** A skill's later pages must have the outputs that its first had. */
+  readonly #ranForCalls = new RunResults();
 
-  /** Many conversations can share a `catalog`, which then stands in for the options that say what to load. */
-  constructor(options: ConversationOptions = {}, catalog?: Catalog | LiveCatalog) {
-    const checked = checkOptions(unsavedForm(options, !!catalog), catalog ? CONVERSATION_KEYS : ALL_KEYS);
+  /**
+   * Many conversations can share a `catalog`, which then stands in for the options that say what to load. Each may add
+   * `inlineSkills` of its own.
+   */
+  constructor(options: ConversationOptions & { run?: Run } = {}, catalog?: Catalog | LiveCatalog) {
+    const checked = checkOptions(unsavedForm(options, !!catalog), catalog ? OWN_KEYS : ALL_KEYS);
     this.#options = catalog ? checked : { ...checked, cwd: resolve(checked.cwd ?? ".") };
+    this.#run = options.run ?? undefined;
     this.#shared = catalog;
     const onLoad = ({ diagnostics }: Catalog): void => this.#log(diagnostics);
-    const own = (): LiveCatalog => new LiveCatalog(pickOptions(this.#options, CATALOG_KEYS), { onLoad });
-    this.#source = catalogSource(catalog === undefined ? own() : catalog);
+    this.#source = catalog === undefined
+      ? catalogSource(new LiveCatalog(pickOptions(this.#options, CATALOG_KEYS), { onLoad }))
+      : catalogSource(catalog, this.#rowAdder());
   }
 
   /**
@@ -73,24 +95,19 @@ export class Conversation {
    *
    * With `options`, it goes on under those, and only the marks and the subagent are taken from what was saved.
    */
-  static fromJSON(
+  static fromJSON<Run extends RunCommand | undefined = undefined>(
     saved: string | object,
-    options?: ConversationOptions,
+    options?: ConversationOptions & { run?: Run },
     catalog?: Catalog | LiveCatalog,
-  ): Conversation {
+  ): Conversation<Run> {
     const checked = options === undefined ? undefined : checkOptions(options, ALL_KEYS);
-    return new Conversation(resumedOptions(saved, checked, !!catalog), catalog);
+    return new Conversation<Run>(resumedOptions(saved, checked, !!catalog), catalog);
   }
 
   /** The system prompt. It names the tools, and lists the skills within `budget`, by default 2,000 tokens. */
-  prompt(more: PromptOptions = {}): string {
-    const options = {
-      ...pickOptions(this.#options, [...PROMPT_KEYS, ...MARK_KEYS]),
-      ...checkOptions(more, PROMPT_KEYS),
-    };
-    const { prompt, diagnostics } = conversationPrompt(this.#source.whole(), options);
-    this.#log(diagnostics);
-    return prompt;
+  prompt(more: PromptOptions = {}): AfterRunning<Run, string> {
+    const finish = (built: BuiltPrompt): string => this.#logged(built).prompt;
+    return this.#inTwoSteps("prompt", this.#ranForPrompt, () => this.#build(more), finish);
   }
 
   /** The definitions to send to the model. */
@@ -100,28 +117,54 @@ export class Conversation {
   }
 
   /** Runs one of the model's calls, with its arguments as an object or as JSON. Hand it `text`, even of an error. */
-  async call(name: string, input?: unknown): Promise<ToolResult> {
-    const options = { maxTokens: SERVED_LIMITS.maxTokens, ...this.#options };
-    return this.#record(await callTool(this.#tools(), name, input, this.#source, options));
+  async call(name: string, input?: unknown, more: Pick<RequestOptions, "outputs"> = {}): Promise<ToolResult> {
+    const given = checkOptions(more, ["outputs"]);
+    const ask = (ran?: RunResults): Promise<ToolResult> => {
+      const options = { ...CONVERSATION_LIMITS, ...this.#options, outputs: this.#outputs(given, ran) };
+      return callTool(this.#tools(), name, input, this.#source, { ...options, onDiagnostic: undefined });
+    };
+    const first = await ask();
+    if (!this.#run || first.pending.length === 0) return this.#record(first);
+    if (first.page === 1) this.#ranForCalls.forget(first.pending);
+    await this.#ranForCalls.complete(first.pending, this.#run);
+    return this.#record(await ask(this.#ranForCalls));
   }
 
   /** Takes whatever the user typed. Send `text` as their message. */
-  message(text: string): Expansion {
-    const options = pickOptions(this.#options, ["mapPath", ...MARK_KEYS]);
-    return this.#record(expandMessage(this.#source.whole(), text, options));
+  message(text: string, more: Pick<RequestOptions, "outputs"> = {}): AfterRunning<Run, Expansion> {
+    const [given, ran] = [checkOptions(more, ["outputs"]), new RunResults()];
+    const ask = (): Expansion => {
+      const options = { ...pickOptions(this.#options, ["mapPath", ...MARK_KEYS]), outputs: this.#outputs(given, ran) };
+      return expandMessage(this.#source.whole(), text, options);
+    };
+    return this.#inTwoSteps("message", ran, ask, (expansion) => this.#record(expansion));
   }
 
   /** Call it when the model reads or edits files with the host's own tools. Add `text`, if any, to the result. */
   touched(paths: string | readonly string[]): FileContext {
-    const options = pickOptions(this.#options, ["mapPath", "seen"]);
+    const options = pickOptions(this.#options, ["mapPath", "seen", "subagent"]);
     return this.#record(contextFor(this.#source.whole(), typeof paths === "string" ? [paths] : paths, options));
   }
 
-  /** Call it when the earlier turns are dropped. It gives the new prompt, which holds the skills that were in use. */
+  /**
+   * Call it when the earlier turns are dropped. It gives the new prompt, which holds the skills and commands that were
+   * in use. It runs no command.
+   */
   compacted(): string {
     const { seen, compacted } = this.#options;
-    this.#options = { ...this.#options, seen: [], compacted: [...compacted ?? [], ...seen ?? []] };
-    return this.prompt();
+    this.#options = { ...this.#options, seen: [], compacted: withMarks(compacted, seen) };
+    return this.#logged(this.#build({})).prompt;
+  }
+
+  /** The active skills, as `list` has them. One that needs a system, a program or a variable says so in `requires`. */
+  skills(): Skill[] {
+    return [...this.#source.whole().skills];
+  }
+
+  /** A skill's own file and its bundled files, to put into the model's sandbox. */
+  files(name: string): ExportedFile[] {
+    checkParameter("name", name, TEXT);
+    return this.#logged(skillFiles(this.#source.forSkill(name), name, pickOptions(this.#options, MARK_KEYS))).files;
   }
 
   /** Those that the project and the user have. Each says which tools and model it wants. */
@@ -130,9 +173,10 @@ export class Conversation {
   }
 
   /** A new conversation with the same options, whose prompt is that of a subagent. */
-  subagent(name: string): Conversation {
+  subagent(name: string): Conversation<Run> {
     checkParameter("name", name, TEXT);
-    return new Conversation({ ...this.#options, seen: [], compacted: [], subagent: name }, this.#shared);
+    const options = { ...this.#options, run: this.#run as Run, seen: [], compacted: [], subagent: name };
+    return new Conversation(options, this.#shared);
   }
 
   /** The options and the marks, as a file for `--options` has them. `env` and functions are left out. */
@@ -140,50 +184,60 @@ export class Conversation {
     return savedForm(this.#options, !!this.#shared);
   }
 
+  #build(more: PromptOptions): BuiltPrompt {
+    const given = checkOptions(more, PROMPT_KEYS);
+    const options = { ...pickOptions(this.#options, [...PROMPT_KEYS, ...MARK_KEYS]), ...given };
+    return conversationPrompt(this.#source.whole(), { ...options, outputs: this.#outputs(given, this.#ranForPrompt) });
+  }
+
+  /** Without `run` there is one step, and no promise. */
+  #inTwoSteps<Answer extends { pending: string[] }, Result>(
+    method: string,
+    ran: RunResults,
+    ask: () => Answer,
+    finish: (answer: Answer) => Result,
+  ): AfterRunning<Run, Result> {
+    const withRun = async (run: RunCommand): Promise<Result> => {
+      const first = ask();
+      await ran.complete(first.pending, run);
+      return finish(first.pending.length > 0 ? ask() : first);
+    };
+    return (this.#run ? mustBeAwaited(method, withRun(this.#run)) : finish(ask())) as AfterRunning<Run, Result>;
+  }
+
+  #outputs(given: Pick<RequestOptions, "outputs">, ran?: RunResults): Record<string, string> {
+    return { ...ran?.outputs, ...this.#options.outputs, ...given.outputs };
+  }
+
+  /** Adds this conversation's `inlineSkills` to a shared catalog, anew only when that has changed. */
+  #rowAdder(): ((shared: Catalog) => Catalog) | undefined {
+    const { inlineSkills } = this.#options;
+    let last: { shared: Catalog; own: Catalog } | undefined;
+    return inlineSkills && ((shared) => {
+      if (last?.shared === shared) return last.own;
+      last = { shared, own: chooseSkills(shared, { inlineSkills }) };
+      // The faults of the shared files are for whoever loaded them.
+      const known = new Set(shared.diagnostics.map(({ path, message }) => path + message));
+      this.#log(last.own.diagnostics.filter(({ path, message }) => !known.has(path + message)));
+      return last.own;
+    });
+  }
+
   #tools(): ToolRow[] {
     return offeredTools(this.#shared ? this.#source.forFiles().store.config.options : this.#options, this.#options);
   }
 
-  #record<Result extends { delivered: string[]; diagnostics?: Diagnostic[] }>(result: Result): Result {
+  #record<Result extends { delivered: string[]; diagnostics: Diagnostic[] }>(result: Result): Result {
     this.#options = { ...this.#options, seen: withMarks(this.#options.seen, result.delivered) };
-    this.#log(result.diagnostics ?? []);
+    return this.#logged(result);
+  }
+
+  #logged<Result extends { diagnostics: Diagnostic[] }>(result: Result): Result {
+    this.#log(result.diagnostics);
     return result;
   }
 
   #log(diagnostics: Diagnostic[]): void {
     for (const finding of diagnostics) this.#options.onDiagnostic?.(finding);
   }
-}
-
-/** The prompt for a model that has the tools. `selectedTools` names the host's own, if it has any. */
-export function conversationPrompt(catalog: Catalog, options: PromptSettings): BuiltPrompt {
-  const tools = offeredTools(catalog.store.config.options, {});
-  const snippets = tools.map(({ name, description }) => [name, description.split(".")[0]]);
-  return buildPrompt(catalog, {
-    ...LISTING_FOR_TOOLS,
-    budget: LISTING_BUDGET,
-    docs: false,
-    ...options,
-    // In a file of options, an empty list may have been meant as one of folders.
-    skills: options.skills?.length ? options.skills : undefined,
-    selectedTools: [...options.selectedTools ?? [], ...tools.map(({ name }) => name)],
-    toolSnippets: { ...Object.fromEntries(snippets), ...options.toolSnippets },
-    preload: [...new Set([...options.preload ?? [], ...skillsToRestore(catalog, options)])],
-  });
-}
-
-/** Those that were in use before a compaction and can still be had: the latest that fit, in their first order. */
-function skillsToRestore(catalog: Catalog, { compacted }: SeenOptions): string[] {
-  const names = markedNames({ compacted }, "loaded", "invoked");
-  const invoked = markedNames({ compacted }, "invoked");
-  let room = RESTORED_TOKENS;
-  return [...new Set(names.reverse())].filter((name) => {
-    try {
-      const tokens = estimateTokens(showSkill(catalog, name, { compacted, forModel: !invoked.includes(name) }).text);
-      return tokens <= room && (room -= tokens) >= 0;
-    } catch (error) {
-      if (error instanceof SkillrootError) return false;
-      throw error;
-    }
-  }).reverse();
 }

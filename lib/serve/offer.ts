@@ -74,16 +74,20 @@ export function toolDefinitions<Format extends keyof ToolFormats>(
   );
 }
 
-export function catalogSource(source: Catalog | LiveCatalog): CatalogSource {
+/** `adapt` makes of each catalog the one that is served. */
+export function catalogSource(
+  source: Catalog | LiveCatalog,
+  adapt: (catalog: Catalog) => Catalog = (catalog) => catalog,
+): CatalogSource {
   if (!(source instanceof LiveCatalog)) storeOf(source);
   const fixed = (): Catalog => source as Catalog;
   const live = source instanceof LiveCatalog ? source : { current: fixed, recent: fixed, forSkill: fixed };
   return {
-    whole: () => live.current(),
-    forFiles: () => live.recent(),
-    forSkill: (name) => live.forSkill(name),
+    whole: () => adapt(live.current()),
+    forFiles: () => adapt(live.recent()),
+    forSkill: (name) => adapt(live.forSkill(name)),
     search(query, limit) {
-      const catalog = live.recent();
+      const catalog = adapt(live.recent());
       return Promise.resolve({ catalog, results: searchSkills(catalog, query, limit) });
     },
   };
@@ -116,7 +120,7 @@ export function skillTools(catalog: Catalog | LiveCatalog, options: ToolOptions 
     async call(input) {
       const result = await callTool(tools, definition.name, input, source, checked);
       // A skill that one of these tools has announced can be loaded with another.
-      checked.compacted = withMarks(checked.compacted, result.delivered);
+      if (result.used.length === 0) checked.compacted = withMarks(checked.compacted, result.delivered);
       return result;
     },
   }));

@@ -109,12 +109,13 @@ function createServer(settings: ServerSettings, live: LiveCatalog, lists: () => 
   server.setRequestHandler("prompts/list", () => ({ prompts: lists().prompts }));
 
   // A client may compact its conversation or start another without a word, so nothing counts as still sent.
-  let { compacted } = settings;
+  let compacted = withMarks(settings.compacted, settings.seen);
   const tools = offeredTools(settings.sources, settings);
   server.setRequestHandler("tools/call", async ({ params: { name, arguments: input } }) => {
-    const result = await callTool(tools, name, input, catalogSource(live), { ...settings, compacted });
+    const result = await callTool(tools, name, input, catalogSource(live), { ...settings, seen: [], compacted });
     if (!tools.some((tool) => tool.name === name)) throw invalidParams(result.text);
-    compacted = withMarks(compacted, result.delivered);
+    // The mark of a load opens nothing, and a server may answer millions.
+    if (result.used.length === 0) compacted = withMarks(compacted, result.delivered);
     return toCallResult(result);
   });
 
@@ -181,7 +182,7 @@ function pollForChanges(live: LiveCatalog, report: Report): () => void {
     } catch (error) {
       // What is wrong from the start, such as a bad lock, ends the run with its status.
       if (!known) throw error;
-      // Later the server goes on: each request gets this error, until the cause is mended.
+      // Later the server goes on: each request gets this error, until the cause is put right.
       if (error instanceof SkillrootError) report(error.diagnostic);
     }
     timer = setTimeout(check, Math.max(SHORTEST_REST_MS, (performance.now() - start) * restFactor));

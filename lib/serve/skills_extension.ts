@@ -127,8 +127,8 @@ async function publishedEntry(
 
   let isComplete = true;
   const reportGap: Report = (finding) => {
-    // A link that leads nowhere is no file, and the digests of the rest still hold.
-    isComplete &&= finding.code === "broken-link";
+    // A link that leads nowhere is no file of the skill's, nor is an ignored one, and the other digests still hold.
+    isComplete &&= finding.code === "broken-link" || finding.code === "ignored-files";
     report(finding);
   };
   const resources = manifest.entry.resources as Exclude<PublishedSkill["resources"], "dynamic">;
@@ -174,7 +174,7 @@ async function publishedManifest(skill: Skill, original: Uint8Array): Promise<Pu
 function verified({ name, path }: Skill, bytes: Uint8Array): Promise<PublishedManifest | Failure> {
   return skillEntry(name.replace(":", "/"), { [SKILL_FILE]: bytes }).then((entry) => ({ bytes, entry }), (error) => {
     const cause = `The skills extension cannot publish this skill, though the tools serve it: ${reasonFor(error)}.`;
-    return failure("unpublished", path, cause, "Mend its frontmatter. A name may hold only a-z, 0-9 and hyphens.");
+    return failure("unpublished", path, cause, "Repair its frontmatter. A name may hold only a-z, 0-9 and hyphens.");
   });
 }
 

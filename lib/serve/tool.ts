@@ -5,6 +5,7 @@ import type { SearchResult } from "../catalog/search.ts";
 import type { Catalog } from "../load/catalog.ts";
 import { type ObjectMember, objectOf } from "../options/values.ts";
 import { REQUEST_KEYS, type RequestOptions } from "../use/request.ts";
+import type { Invoked } from "../use/skill_text.ts";
 import { type Diagnostic, usageError } from "../util/diagnostic.ts";
 import { quote } from "../util/text.ts";
 import type { Fields } from "../util/values.ts";
@@ -45,6 +46,16 @@ export interface ToolResult {
   isError: boolean;
   /** Marks to give back as `seen`. */
   delivered: string[];
+  /** The skill or command that was loaded, with what it asks of the host. */
+  used: Invoked[];
+  /** The shell commands that it asks for, and that `outputs` lacks. Call again with the output of each that you run. */
+  pending: string[];
+  /** Which page of a skill this is, from 1. */
+  page?: number;
+  /** How many pages the skill has. */
+  pages?: number;
+  /** What was wrong with the files that were read for this. It is for the host, and not for the model. */
+  diagnostics: Diagnostic[];
   /** The answer as data, where there is more to it than text. */
   data?: Record<string, unknown>;
   /** A file that is not text, for a host that can pass one on. `text` then only says what it is. */
@@ -73,7 +84,7 @@ export interface ToolFormats {
   anthropic: { name: string; description: string; input_schema: InputSchema };
 }
 
-/** How the tools answer. Each key but the last is the flag of `skillroot mcp` with the same name. */
+/** How the tools answer. Each key but the last is the option of `skillroot call` with the same name. */
 export interface ToolOptions extends RequestOptions {
   /** Lists the skills in the description of `load_skill`, in at most this many tokens. */
   budget?: number;
@@ -81,11 +92,13 @@ export interface ToolOptions extends RequestOptions {
   maxTokens?: number;
   /** If false, `build_prompt` is offered too, which is meant for a host. */
   forModel?: boolean;
+  /** The subagent whose calls they are. One that does without instruction files gets none. */
+  subagent?: string;
   /** Told of what is meant for the host's log and not for the model, such as a listing that is over its budget. */
   onDiagnostic?: (finding: Diagnostic) => void;
 }
 
-export const TOOL_KEYS = [...REQUEST_KEYS, "budget", "maxTokens", "onDiagnostic"] as const;
+export const TOOL_KEYS = [...REQUEST_KEYS, "budget", "maxTokens", "subagent", "onDiagnostic"] as const;
 
 /** Where a tool gets its catalog. A command loads only as much as each needs. */
 export interface CatalogSource {
@@ -95,7 +108,7 @@ export interface CatalogSource {
   search(query: string, limit?: number): Promise<{ catalog: Catalog; results: SearchResult[] }>;
 }
 
-type ToolAnswer = Pick<ToolResult, "text"> & Partial<ToolResult> & { diagnostics?: Diagnostic[] };
+type ToolAnswer = Pick<ToolResult, "text"> & Partial<ToolResult>;
 
 export interface ToolRow extends ToolDefinition {
   answer(input: Fields, source: CatalogSource, options: ToolOptions): ToolAnswer | Promise<ToolAnswer>;

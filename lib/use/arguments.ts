@@ -44,7 +44,7 @@ export function argumentsOf({ line, separate = [] }: TypedArguments, escapesSpac
 /** The named groups of a placeholder. `number` is that of a bare `$1`, and `escape` a backslash before the dollar. */
 export type PlaceholderParts = Record<string, string | undefined>;
 
-/** One agent's placeholders. What it would run or read in is left as text. */
+/** One agent's placeholders. */
 interface ArgumentSyntax {
   /** `names` are those that the file gives to its arguments. */
   pattern(names: readonly string[]): string;
@@ -59,6 +59,8 @@ interface ArgumentSyntax {
   appended(args: Arguments, name: string): string;
   /** Whether `a\ b` is one argument. */
   escapesSpaces?: boolean;
+  /** Whether a shell command gets all the arguments as one word. */
+  isOneWord?: boolean;
 }
 
 const DOLLAR = String.raw`(?<escape>\\)?\$`;
@@ -110,6 +112,7 @@ export const ARGUMENT_SYNTAXES: Record<"pi" | "skill" | ArgumentStyle, ArgumentS
     pattern: () => String.raw`\{\{args\}\}`,
     valueOf: (_, { typed }) => typed,
     appended: ({ typed }, name) => `/${name} ${typed}`,
+    isOneWord: true,
   },
 
   opencode: {

@@ -4,6 +4,7 @@ import { join, relative } from "node:path";
 import { DISK } from "../fs/file_system.ts";
 import { type Catalog, storeOf } from "../load/catalog.ts";
 import { type InstructionEntry, ofKind } from "../load/entry.ts";
+import { itemNamed } from "../load/lookup.ts";
 import { coversAny } from "../match/glob.ts";
 import { checkOptions, checkParameter } from "../options/check.ts";
 import { TEXTS } from "../options/values.ts";
@@ -23,7 +24,10 @@ const ANNOUNCEMENT = "These skills are now available, for the files at hand. Whe
   "name or read its file, and follow it.";
 
 /** Options of {@link contextFor}. */
-export type ContextOptions = Omit<RequestOptions, "forModel">;
+export interface ContextOptions extends Omit<RequestOptions, "forModel" | "outputs"> {
+  /** The subagent whose conversation it is. One that does without instruction files gets none. */
+  subagent?: string;
+}
 
 /** What a host adds to the conversation. */
 export interface FileContext {
@@ -52,7 +56,7 @@ export interface FileContext {
  * ```
  */
 export function contextFor(catalog: Catalog, paths: readonly string[], options: ContextOptions = {}): FileContext {
-  options = checkOptions(options, ["mapPath", ...MARK_KEYS]);
+  options = checkOptions(options, ["mapPath", "subagent", ...MARK_KEYS]);
   checkParameter("paths", paths, TEXTS);
   const store = storeOf(catalog);
   const { config: { host }, layout: { places } } = store;
@@ -61,8 +65,9 @@ export function contextFor(catalog: Catalog, paths: readonly string[], options: 
   const diagnostics: Diagnostic[] = [];
   const report: Report = (finding) => diagnostics.push(finding);
 
-  const below = store.instructionsBelow(foldersOnTheWay(places, files), report);
-  const applying = [
+  const isOmitted = options.subagent !== undefined && itemNamed(catalog.subagents, options.subagent)?.omitsInstructions;
+  const below = isOmitted ? [] : store.instructionsBelow(foldersOnTheWay(places, files), report);
+  const applying = isOmitted ? [] : [
     ...below.filter(({ globs }) => !globs),
     ...rulesFor(files, [...ofKind(store.entries, "instructions"), ...below], report),
   ];

@@ -11,13 +11,15 @@ import { withoutHiddenText } from "../util/hidden_text.ts";
 import { inertText } from "../util/markup.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
-import { booleanOf, firstDefined, memoized, once, textOrNull } from "../util/values.ts";
+import { booleanOf, firstDefined, memoized, once } from "../util/values.ts";
 import type { TypedArguments } from "./arguments.ts";
-import { writeMark } from "./marks.ts";
+import { notRunLine, pendingAmong } from "./fill.ts";
+import { writeUseMark } from "./marks.ts";
 import { LEADING_COMMAND, mentionsIn } from "./mentions.ts";
-import { fillBody } from "./placeholders.ts";
-import { loadBody, REQUEST_KEYS, type RequestOptions, SkillRequest } from "./request.ts";
-import { paragraphs, skillElement } from "./show.ts";
+import { REQUEST_KEYS, type RequestOptions, SkillRequest } from "./request.ts";
+import { describeInvoked, digestsOf, type Invoked, paragraphs, type Use, useOf, wholeSkillText } from "./skill_text.ts";
+
+export type { Invoked };
 
 export const SKILL_PREFIX = "skill:";
 
@@ -27,22 +29,12 @@ export interface Expansion {
   text: string;
   /** What it invoked, in order. */
   used: Invoked[];
+  /** The shell commands that those ask for, and that `outputs` lacks. Ask again with the output of each that you run. */
+  pending: string[];
   /** Marks to give back as `seen`. */
   delivered: string[];
   /** Findings about these templates and skills. Those of discovery are in the catalog. */
   diagnostics: Diagnostic[];
-}
-
-/** A skill or template that a message invoked, with what it asks of the host for this turn. */
-export interface Invoked {
-  /** A command is a `template`. */
-  kind: "skill" | "template";
-  /** As `list` has it. */
-  name: string;
-  /** From `allowed-tools`. */
-  allowedTools: string[];
-  /** From `model`. */
-  model: string | null;
 }
 
 type Invocable = Skill | Template;
@@ -180,32 +172,25 @@ function expandAll(
   mentions: Invocable[],
   typed: TypedArguments,
 ): Expansion {
-  const { catalog, paths, diagnostics, report } = request;
-  const items = [...commands, ...mentions];
-  const skills = items.filter((item) => "dir" in item);
-  paths.unmapped(skills).forEach(report);
-  const parts = items.map((item, index) => {
-    const filled = fillBody(
-      request,
-      item,
-      loadBody(catalog, item, report),
-      index < commands.length ? typed : undefined,
-    );
-    if (!("dir" in item)) return { ...filled, text: inertText(filled.text) };
-    const { source, wrap } = skillElement(request, item, filled.text, request.files(item));
-    return { ...filled, text: wrap(source) };
-  });
-  const appended = parts.every(({ appended }) => appended !== undefined) ? parts[0]?.appended : undefined;
-  return {
-    text: paragraphs(...parts.map(({ text }) => text), withoutHiddenText(appended ?? "")),
-    used: items.map(describeInvoked),
-    delivered: skills.map(({ name }) => writeMark("invoked", name)),
-    diagnostics,
+  const uses = [
+    ...commands.map((item) => useOf(request, item, typed)),
+    ...mentions.map((item) => useOf(request, item)),
+  ];
+  request.reportUnmapped([...commands, ...mentions].filter((item) => "dir" in item));
+  const appended = uses.every(({ appended }) => appended !== undefined) ? uses[0]?.appended : undefined;
+  const textOf = (use: Use): string =>
+    "dir" in use.item
+      ? wholeSkillText(request, { ...use, appended: undefined })
+      : inertText(paragraphs(use.text, notRunLine(use.commands), ...use.attached));
+  const markOf = (use: Use): string => {
+    const kind = "dir" in use.item ? "invoked" : "command";
+    return writeUseMark({ kind, name: use.item.name, typed: use.typed, ...digestsOf(request, use) });
   };
-}
-
-function describeInvoked(item: Invocable): Invoked {
-  const { name, allowedTools } = item;
-  if (!("dir" in item)) return { kind: "template", name, allowedTools, model: item.model };
-  return { kind: "skill", name, allowedTools, model: textOrNull(item.frontmatter.model) };
+  return {
+    text: paragraphs(...uses.map(textOf), withoutHiddenText(appended ?? "")),
+    used: uses.map(({ item }) => describeInvoked(request, item)),
+    pending: pendingAmong(uses.flatMap(({ commands }) => commands)),
+    delivered: uses.map(markOf),
+    diagnostics: request.diagnostics,
+  };
 }

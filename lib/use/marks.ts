@@ -1,16 +1,17 @@
 /**
  * Marks record what a conversation has been sent, so that every call can stay stateless.
  *
- * A mark holds only names. Whatever it names is looked up in the catalog, so it cannot get round trust, a filter or
- * the lock. One that this release cannot read counts for nothing.
+ * A mark holds only names and arguments. Whatever it names is looked up in the catalog, so it cannot get round trust, a
+ * filter or the lock. One that this release cannot read counts for nothing.
  */
 
 import { Buffer } from "node:buffer";
 import { digestOf } from "../load/lock_file.ts";
+import type { TypedArguments } from "./arguments.ts";
 
 /** What a conversation has been sent so far. */
 export interface SeenOptions {
-  /** The marks that earlier answers gave as `delivered`. */
+  /** The marks that earlier answers gave as `delivered`, oldest first. */
   seen?: readonly string[];
   /** The marks from before the conversation was compacted. They still open a skill, but nothing counts as sent. */
   compacted?: readonly string[];
@@ -18,11 +19,12 @@ export interface SeenOptions {
 
 export const MARK_KEYS = ["seen", "compacted"] as const;
 
-/** An instruction file was sent, or a skill was announced, loaded by the model, or invoked by the user. */
-type MarkKind = "file" | "announced" | "loaded" | "invoked";
+/** An instruction file was sent, or a skill was announced. */
+type TextKind = "file" | "announced";
+/** The model loaded a skill or command, or the user invoked a skill, or a command. */
+export type UseKind = "loaded" | "invoked" | "command";
 
-interface Mark {
-  kind: MarkKind;
+interface TextMark {
   /** The file's path, or the skill's name. */
   subject: string;
   /** Of the text that was sent. */
@@ -33,41 +35,80 @@ interface Mark {
   touched?: string;
 }
 
-const DIGEST_LENGTH = 12;
-
-/** The parts are those of a `Mark`, in its order. */
-export function writeMark(kind: MarkKind, subject: string, ...more: (string | number)[]): string {
-  return Buffer.from([kind, subject, ...more].join("\0")).toString("base64url");
+export interface UseMark {
+  kind: UseKind;
+  name: string;
+  /** Of all that was sent but the outputs of commands. It is empty unless the whole went into this conversation. */
+  digest: string;
+  /** Of those outputs, if there were any. */
+  outputsDigest: string;
+  typed?: TypedArguments;
 }
 
-/** The marks of these kinds, oldest first. */
-export function readMarks({ compacted = [], seen = [] }: SeenOptions, ...kinds: MarkKind[]): Mark[] {
-  return [...compacted, ...seen].flatMap((text) => {
-    const [written, subject, digest, version, touched] = Buffer.from(text, "base64url").toString().split("\0");
-    const kind = kinds.find((kind) => kind === written);
-    return kind && subject ? [{ kind, subject, digest, version: Number(version) || 0, touched }] : [];
-  });
+const DIGEST_LENGTH = 12;
+/** Linux takes 128 KiB in one argument of a command, and a mark is a third longer than what it holds. */
+const MOST_ARGUMENT_BYTES = 64 * 1024;
+
+export function shortDigest(text: string): string {
+  return digestOf(Buffer.from(text)).slice(-DIGEST_LENGTH);
+}
+
+function encodeMark(...parts: (string | number)[]): string {
+  return Buffer.from(parts.join("\0")).toString("base64url");
+}
+
+/** The parts of each mark of these kinds, oldest first. */
+function decodeMarks({ compacted = [], seen = [] }: SeenOptions, kinds: readonly (TextKind | UseKind)[]): string[][] {
+  // Three letters are four of base64, so the marks of other kinds need no decoding.
+  const starts = kinds.map((kind) => encodeMark(kind.slice(0, 3)));
+  return compacted.concat(seen).filter((mark) => starts.some((start) => mark.startsWith(start)))
+    .map((mark) => Buffer.from(mark, "base64url").toString().split("\0"))
+    .filter(([written, subject]) => subject && kinds.some((kind) => kind === written));
+}
+
+export function textMarks(options: SeenOptions, kind: TextKind): TextMark[] {
+  return decodeMarks(options, [kind])
+    .map(([, subject, digest, version, touched]) => ({ subject, digest, version: Number(version) || 0, touched }));
 }
 
 /** Tells whether a text differs from the last that was sent of its subject, and if so adds its mark to `delivered`. */
 export function newTextTest(
   { seen }: SeenOptions,
-  kind: MarkKind,
+  kind: TextKind,
   delivered: string[],
 ): (subject: string, text: string, touched?: string) => boolean {
-  const marks = readMarks({ seen }, kind).sort((a, b) => a.version - b.version);
+  const marks = textMarks({ seen }, kind).sort((a, b) => a.version - b.version);
   const latest = new Map(marks.map((mark) => [mark.subject, mark]));
   return (subject, text, touched = "") => {
-    const [digest, last] = [digestOf(Buffer.from(text)).slice(-DIGEST_LENGTH), latest.get(subject)];
-    if (digest !== last?.digest) delivered.push(writeMark(kind, subject, digest, (last?.version ?? 0) + 1, touched));
+    const [digest, last] = [shortDigest(text), latest.get(subject)];
+    if (digest !== last?.digest) delivered.push(encodeMark(kind, subject, digest, (last?.version ?? 0) + 1, touched));
     return digest !== last?.digest;
   };
 }
 
-export function withMarks(marks: readonly string[] = [], delivered: readonly string[] = []): string[] {
-  return [...new Set([...marks, ...delivered])];
+export function writeUseMark({ kind, name, digest, outputsDigest, typed }: UseMark): string {
+  if (!typed) return encodeMark(kind, name, digest, outputsDigest);
+  const parts = [typed.line, ...typed.separate ?? []].map((part) => part.replaceAll("\0", "\ufffd"));
+  const bytes = Buffer.from(parts.join("\0"));
+  const rest = bytes.length > MOST_ARGUMENT_BYTES ? " [The rest of the arguments was not kept.]" : "";
+  return encodeMark(kind, name, digest, outputsDigest, bytes.toString("utf8", 0, MOST_ARGUMENT_BYTES) + rest);
 }
 
-export function markedNames(options: SeenOptions, ...kinds: MarkKind[]): string[] {
-  return readMarks(options, ...kinds).map(({ subject }) => subject);
+export function useMarks(
+  options: SeenOptions,
+  kinds: readonly UseKind[] = ["loaded", "invoked", "command"],
+): UseMark[] {
+  return decodeMarks(options, kinds).map(([kind, name, digest = "", outputsDigest = "", line, ...separate]) => (
+    { kind: kind as UseKind, name, digest, outputsDigest, typed: line === undefined ? undefined : { line, separate } }
+  ));
+}
+
+/** A mark that is delivered again moves to the end, since a compaction keeps what was used last. */
+export function withMarks(marks: readonly string[] = [], delivered: readonly string[] = []): string[] {
+  const latest = new Set(delivered);
+  return [...marks.filter((mark) => !latest.has(mark)), ...latest];
+}
+
+export function markedNames(options: SeenOptions, ...kinds: (TextKind | UseKind)[]): string[] {
+  return decodeMarks(options, kinds).map(([, subject]) => subject);
 }

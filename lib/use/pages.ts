@@ -83,6 +83,10 @@ export function pageOf(document: Pageable, options: PageOptions): TextPage {
   return { body: written(start, end), text, ...(maxTokens ?? options.page) !== undefined && { page, pages } };
 }
 
+export function fitsOnePage({ source, wrap }: Pick<Pageable, "source" | "wrap">, { maxTokens }: PageOptions): boolean {
+  return maxTokens === undefined || byteLength(wrap(source)) < maxTokens * BYTES_PER_TOKEN;
+}
+
 function pageEnds(document: Pageable, maxTokens: number, lastLine: (page: number, pages: number) => string): number[] {
   const { path, source, wrap } = document;
   const cap = maxTokens * BYTES_PER_TOKEN - 1;

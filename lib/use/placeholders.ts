@@ -1,97 +1,145 @@
-/** Fills in a body's placeholders, all in one pass, so that what an argument or a path holds is never expanded. */
+/** Finds a body's placeholders and their values. All are filled in at once, so that no value is ever expanded. */
 
+import type { Store } from "../load/catalog.ts";
+import type { ArgumentStyle } from "../parse/dialect.ts";
 import type { Skill } from "../parse/skill.ts";
+import type { Subagent } from "../parse/subagent.ts";
 import { argumentNamesOf, type Template } from "../parse/template.ts";
 import { diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { MAX_EXPANSION_LENGTH } from "../util/limits.ts";
 import { once } from "../util/values.ts";
 import { ARGUMENT_SYNTAXES, argumentsOf, type TypedArguments } from "./arguments.ts";
 import { type CodeRange, codeRanges, inCodeOf, inRanges } from "./code_ranges.ts";
+import { locationOf } from "./location.ts";
 import type { SkillRequest } from "./request.ts";
 
 /** It takes in a leading `$`, so that `${baseDir}` in a skill's JavaScript is not taken for `{baseDir}`. */
-const FOLDER = String.raw`(?<folder>\$?\{(?:baseDir|CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PROJECT_DIR))\})`;
+const FOLDER = String.raw`(?<folder>\$?\{(?:baseDir|CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\})`;
 /** The name by itself, or in braces that declare it. */
 const OWN_BASE_DIR = /(?<![{\w])baseDir(?![}\w])|\{baseDir\} *(?:=(?![=~])|from\b)/;
 /** A higher number is a price, unless that many arguments are given. */
 const HIGHEST_USUAL_PLACE = 10;
 
-export interface FilledBody {
+/** A part of a body, and what stands in its place. */
+export interface Replacement {
+  start: number;
+  end: number;
   text: string;
-  /** What to add if no body has a place for the arguments. It is absent if this one has. */
-  appended?: string;
-  /** The offset in the body that an offset in `text` comes from. */
-  offsetInBody(offset: number): number;
 }
 
-/** Without `typed`, only folders are filled in. */
-export function fillBody(
-  request: SkillRequest,
-  found: Skill | Template,
+export interface Placeholder extends Replacement {
+  /** An `escape` is the author's own text without a backslash. A `missing` folder stays as written. */
+  kind: "argument" | "folder" | "escape" | "missing";
+  /** A folder as this machine has it. */
+  hostPath?: string;
+  /** The arguments that it stands for, where those are all of them. */
+  words?: readonly string[];
+}
+
+export interface BodyPlaceholders {
+  /** In order. */
+  placeholders: Placeholder[];
+  /** What to add if the body has no place for the arguments. */
+  appended: string;
+}
+
+type FolderContext = Pick<SkillRequest, "catalog" | "paths">;
+
+/** Without `typed`, there are only folders. `runs` tells whether an offset, asked in order, is in a command to run. */
+export function placeholdersOf(
+  context: FolderContext,
+  item: Skill | Template,
   body: string,
-  typed?: TypedArguments,
-): FilledBody {
-  const entry = request.catalog.store.entryAt(found.path);
-  // A command that the model loads as a skill is still filled in as a command.
-  const item = entry?.kind === "template" && "dir" in found ? entry.value! : found;
+  typed: TypedArguments | undefined,
+  runs: () => (offset: number) => boolean,
+): BodyPlaceholders {
   const isSkill = "dir" in item;
-  const syntax =
-    ARGUMENT_SYNTAXES[isSkill ? entry?.source.dialect?.argumentStyle ?? "skill" : item.argumentStyle ?? "pi"];
+  const syntax = ARGUMENT_SYNTAXES[styleOf(context.catalog.store, item) ?? (isSkill ? "skill" : "pi")];
   const args = typed ? argumentsOf(typed, syntax.escapesSpaces) : { words: [], typed: "" };
   const names = isSkill ? argumentNamesOf(item.frontmatter) : item.argumentNames ?? [];
   const pattern = new RegExp(typed ? `${FOLDER}|${syntax.pattern(names)}` : FOLDER, "g");
   const sparesCode = isSkill && !(item.frontmatter.arguments || item.frontmatter["argument-hint"]);
-  const placeholders = (): Iterable<RegExpExecArray> => placeholdersIn(body, pattern, args.words.length, sparesCode);
-  const highest = once(() => highestNumber(placeholders()));
-  const folders = foldersOf(item, request);
+  const matches = (): Iterable<RegExpExecArray> => {
+    const [isInCode, isRun] = [inCodeOf(body), runs()];
+    return meantIn(body, pattern, args.words.length, (at) => sparesCode && isInCode(at) && !isRun(at));
+  };
+  const highest = once(() => highestNumber(matches()));
+  const folderFor = folderFinder(context, item);
 
-  let [text, done, tookArguments] = ["", 0, false];
-  /** Where each value is in the text, and where its placeholder ends in the body. */
-  const values = [{ start: -1, end: 0, endInBody: 0 }];
-  for (const { 0: written, index, groups = {} } of placeholders()) {
+  const placeholders: Placeholder[] = [];
+  let length = body.length;
+  for (const { 0: written, index: start, groups = {} } of matches()) {
     const { escape, folder, number } = groups;
-    const value = escape ? written.slice(1) : folder ? folders[folder] : syntax.valueOf(groups, args, names, highest);
-    if (value === undefined) continue;
+    const text = escape ? written.slice(1) : folder ? folder : syntax.valueOf(groups, args, names, highest);
+    if (text === undefined) continue;
     // Where arguments count from 1, `$0` stands for none.
-    tookArguments ||= !folder && !escape && !(value === "" && Number(number) === 0);
-    text += body.slice(done, index) + value;
-    done = index + written.length;
-    values.push({ start: text.length - value.length, end: text.length, endInBody: done });
-    if (text.length + body.length - done <= MAX_EXPANSION_LENGTH) continue;
-    const cause = `Filled in, the text is longer than the limit of ${MAX_EXPANSION_LENGTH / 2 ** 20} Mi characters.`;
-    const hint = "Use shorter arguments or fewer placeholders.";
-    throw new SkillrootError(2, diagnostic("too-large", item.path, cause, hint));
+    const isArgument = !escape && !(text === "" && Number(number) === 0);
+    const words = text === args.typed && !syntax.isOneWord ? args.words : undefined;
+    const value = folder
+      ? folderFor(folder)
+      : { kind: isArgument ? "argument" as const : "escape" as const, text, words };
+    if (!value) continue;
+    placeholders.push({ start, end: start + written.length, ...value });
+    assertFits(length += value.text.length - written.length, item.path);
   }
-  return {
-    text: text + body.slice(done),
-    appended: tookArguments ? undefined : args.typed && syntax.appended(args, item.name),
-    offsetInBody(offset) {
-      const { end, endInBody } = values.findLast(({ start }) => start < offset)!;
-      return endInBody + Math.max(0, offset - end);
-    },
+  return { placeholders, appended: args.typed && syntax.appended(args, item.name) };
+}
+
+/** The agent whose forms a file is written in, if it has forms of its own. */
+export function styleOf(store: Store, item: Skill | Template | Subagent): ArgumentStyle | undefined {
+  return "argumentStyle" in item ? item.argumentStyle : store.entryAt(item.path)?.source.dialect?.argumentStyle;
+}
+
+export function assertFits(length: number, path: string): void {
+  if (length <= MAX_EXPANSION_LENGTH) return;
+  const cause = `Filled in, the text is longer than the limit of ${MAX_EXPANSION_LENGTH / 2 ** 20} Mi characters.`;
+  const hint = "Use shorter arguments and outputs, or fewer placeholders.";
+  throw new SkillrootError(2, diagnostic("too-large", path, cause, hint));
+}
+
+/** For a text that takes no arguments, such as a tool's pattern or a subagent's body. */
+export function withFolders(context: FolderContext, item: Skill | Template | Subagent, text: string): string {
+  const folderFor = folderFinder(context, item);
+  return text.replace(new RegExp(FOLDER, "g"), (written) => folderFor(written)?.text ?? written);
+}
+
+/** Gives each placeholder's folder, as the model sees it, and nothing for one that means nothing in this file. */
+function folderFinder(
+  { catalog: { store, host }, paths }: FolderContext,
+  item: Skill | Template | Subagent,
+): (written: string) => Pick<Placeholder, "kind" | "text" | "hostPath"> | undefined {
+  const dir = "dir" in item ? item.dir : undefined;
+  const isClaudes = (styleOf(store, item) ?? store.entryAt(item.path)?.source.agent) === "claude";
+  const folders = new Map([
+    ["{baseDir}", dir],
+    ["${CLAUDE_SKILL_DIR}", dir],
+    ["${CLAUDE_PLUGIN_ROOT}", item.pluginRoot],
+    ["${CLAUDE_PLUGIN_DATA}", item.pluginData],
+    ["${CLAUDE_PROJECT_DIR}", dir !== undefined || isClaudes ? host.cwd : undefined],
+  ]);
+  const hasFolder = once(() => locationOf(store, paths, item.path) !== undefined);
+  return (written) => {
+    const hostPath = folders.get(written);
+    if (hostPath !== undefined && (hostPath !== dir || hasFolder())) {
+      return { kind: "folder", text: paths.apply(hostPath), hostPath };
+    }
+    const isMissing = hostPath !== undefined || (item.pluginRoot && written === "${CLAUDE_PLUGIN_DATA}");
+    return isMissing ? { kind: "missing", text: written } : undefined;
   };
 }
 
-/** Each placeholder's folder, as the model sees it. One that has none stays as written. */
-function foldersOf(item: Skill | Template, { catalog, paths }: SkillRequest): Record<string, string | undefined> {
-  const dir = "dir" in item ? paths.apply(item.dir) : undefined;
-  const knowsProject = "dir" in item || item.argumentStyle === "claude";
-  return {
-    "{baseDir}": dir,
-    "${CLAUDE_SKILL_DIR}": dir,
-    "${CLAUDE_PLUGIN_ROOT}": item.pluginRoot && paths.apply(item.pluginRoot),
-    "${CLAUDE_PROJECT_DIR}": knowsProject ? paths.apply(catalog.host.cwd) : undefined,
-  };
-}
-
-/** Those that are meant as placeholders: not a price, and with `sparesCode` not a `$1` of the body's own code. */
-function* placeholdersIn(body: string, pattern: RegExp, given: number, sparesCode: boolean): Iterable<RegExpExecArray> {
-  const isInCode = inCodeOf(body);
+/** Those that are meant as placeholders: not a price, and not a `$1` that `isOwnCode` says is the body's own. */
+function* meantIn(
+  body: string,
+  pattern: RegExp,
+  given: number,
+  isOwnCode: (offset: number) => boolean,
+): Iterable<RegExpExecArray> {
   const isOwnBaseDir = inRanges(codeWithOwnBaseDir(body));
   for (const match of body.matchAll(pattern)) {
     const { number, escape, cents, folder } = match.groups!;
     if (number && !escape && (cents || Number(number) > Math.max(HIGHEST_USUAL_PLACE, given))) continue;
-    if (number && sparesCode && isInCode(match.index)) continue;
+    if (number && isOwnCode(match.index)) continue;
     if (folder !== "{baseDir}" || !isOwnBaseDir(match.index)) yield match;
   }
 }

@@ -1,24 +1,19 @@
 /** Loads a skill or one of its files, at the moment when a model or a person asks for it. */
 
 import { join } from "node:path";
-import { DISK } from "../fs/file_system.ts";
 import type { Catalog } from "../load/catalog.ts";
 import { checkOptions, checkParameter } from "../options/check.ts";
 import { TEXT } from "../options/values.ts";
-import { isSkillPath } from "../parse/dialect.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
 import { type Diagnostic, diagnostic, orThrow, SkillrootError, usageError } from "../util/diagnostic.ts";
-import { hiddenBytesRefusal, hiddenTextFinding, withoutHiddenText } from "../util/hidden_text.ts";
-import { inertPath, inertText, xmlAttribute } from "../util/markup.ts";
-import { isWithin } from "../util/paths.ts";
+import { hiddenBytesRefusal, hiddenTextFinding } from "../util/hidden_text.ts";
 import { didYouMean } from "../util/suggest.ts";
-import { exactText, lineAt, plural, quote } from "../util/text.ts";
-import { markedNames } from "./marks.ts";
-import { type Pageable, pageOf, type PageOptions, pageText, sectionOf, type TextPage } from "./pages.ts";
-import { fillBody } from "./placeholders.ts";
+import { asciiIn, exactText, lineAt, quote } from "../util/text.ts";
+import { fileMeant, mayLeaveSkill } from "./bundled_path.ts";
+import { fillBody, pendingAmong } from "./fill.ts";
+import { fitsOnePage, pageOf, type PageOptions, pageText, sectionOf, type TextPage } from "./pages.ts";
 import { loadBody, REQUEST_KEYS, type RequestOptions, SkillRequest } from "./request.ts";
-
-const FILES_LISTED = 100;
+import { skillElement, type Use, useOf } from "./skill_text.ts";
 
 /** Who is asking for a skill, and which part of it to give. */
 export interface ShowOptions extends RequestOptions, PageOptions {
@@ -34,6 +29,8 @@ export interface ShownSkill extends TextPage {
   skill: Skill;
   /** The bundled files, relative to its folder. */
   files: string[];
+  /** The shell commands that it asks for, and that `outputs` lacks. */
+  pending: string[];
   /** Findings about this skill. Those of discovery are in the catalog. */
   diagnostics: Diagnostic[];
 }
@@ -54,45 +51,40 @@ export function showSkill(catalog: Catalog, name: string, options: ShowOptions =
   options = checkOptions(options, SHOW_KEYS);
   checkParameter("name", name, TEXT);
   const request = new SkillRequest(catalog, [name], options);
-  const { paths, diagnostics, report } = request;
-  const found = request.skill(name);
-  paths.unmapped([found]).forEach(report);
-  const [whole, files] = [loadBody(request.catalog, found, report), request.files(found)];
-  const part = options.section === undefined ? whole : sectionOf(whole, options.section, found.path);
-
-  const typed = options.arguments === undefined ? undefined : { line: options.arguments };
-  const filled = fillBody(request, found, part, typed);
-  const element = skillElement(request, found, paragraphs(filled.text, filled.appended), part === whole ? files : []);
-  const inPart = (offset: number): number => filled.offsetInBody(Math.max(0, offset - element.bodyStart));
-  const written = (start: number, end: number): string => part.slice(inPart(start), inPart(end));
-  const { body, ...page } = pageOf({ ...element, path: found.path, written }, options);
-  const skill = { ...found, path: paths.apply(found.path), dir: paths.apply(found.dir) };
-  return { skill, body, files, ...page, diagnostics };
+  const { skill, use, pending } = openSkill(request, name, options);
+  const { paths, diagnostics } = request;
+  const files = options.section === undefined ? use.files : request.files(skill);
+  const { body, ...page } = skillPage(request, use, options);
+  const mapped = { ...skill, path: paths.apply(skill.path), dir: paths.apply(skill.dir) };
+  return { skill: mapped, body, files, ...page, pending, diagnostics };
 }
 
-export function paragraphs(...texts: (string | undefined)[]): string {
-  return texts.filter(Boolean).join("\n\n");
-}
-
-/** What a model reads of a skill. The list of files is paged with the body, since it can outgrow a page. */
-export function skillElement(
-  { catalog: { store, host }, paths }: SkillRequest,
-  { name, path, dir }: Skill,
-  body: string,
-  files: string[],
-): Pick<Pageable, "source" | "wrap"> & { bodyStart: number } {
-  const attribute = (text: string): string => withoutHiddenText(xmlAttribute(text));
-  const opening = `<skill name="${attribute(name)}" location="${attribute(paths.apply(path))}">`;
-  const base = store.entryAt(path)?.kind === "template" ? host.cwd : dir;
-  const before = `Relative paths in this skill start at ${inertPath(paths.apply(base))}${body && "\n\n"}`;
-  const lines = files.slice(0, FILES_LISTED).map((file) => `- ${inertPath(file)}`);
-  if (files.length > FILES_LISTED) lines.push(`${plural(files.length - FILES_LISTED, "more file")} not listed.`);
-  const source = before + body + (lines.length > 0 ? `\n\nBundled files:\n${lines.join("\n")}` : "");
-  const wrap = (part: string): string => {
-    const inert = inertText(part);
-    return `${opening}\n${inert}${inert.endsWith("\n") ? "" : "\n"}</skill>`;
+/** Finds, reads and fills in a skill, or one section of it. */
+export function openSkill(
+  request: SkillRequest,
+  name: string,
+  { section, arguments: line }: ShowOptions,
+): { skill: Skill; use: Use; pending: string[] } {
+  const skill = request.skill(name);
+  request.reportUnmapped([skill]);
+  // The model may read again what only a user can invoke, but it cannot have the commands run.
+  const invocation = request.options.forModel && !isVisible(skill) ? request.invocationOf(skill) : undefined;
+  const [item, typed] = [request.itemOf(skill), line === undefined ? invocation?.typed : { line }];
+  const ofSection = (heading: string): Use => {
+    const body = sectionOf(loadBody(request.catalog, item, request.report), heading, item.path);
+    return { ...fillBody(request, item, body, typed), item, body, files: [], typed };
   };
-  return { source, wrap, bodyStart: before.length };
+  const use = section === undefined ? useOf(request, item, typed) : ofSection(section);
+  return { skill, use, pending: invocation ? [] : pendingAmong(use.commands) };
+}
+
+/** A skill that takes several pages lists its files on the first. */
+export function skillPage(request: SkillRequest, use: Use, options: PageOptions): TextPage {
+  const usual = skillElement(request, use);
+  const element = use.files.length === 0 || fitsOnePage(usual, options) ? usual : skillElement(request, use, true);
+  const inBody = (offset: number): number => use.offsetInBody(Math.max(0, offset - element.bodyStart));
+  const written = (start: number, end: number): string => use.body.slice(inBody(start), inBody(end));
+  return pageOf({ ...element, path: use.item.path, written }, options);
 }
 
 /** A bundled file: a page of it if it is UTF-8 text, and otherwise all its bytes. */
@@ -124,14 +116,12 @@ export function openBundledFile(
   options: ShowOptions,
   limit?: number,
 ): { skill: Skill; file: string; shown: ShownFile; diagnostics: Diagnostic[] } {
-  // A model may also read the files of a skill that the user invoked.
-  const invoked = markedNames(options, "invoked");
-  name ??= skillHolding(new SkillRequest(catalog, [typed], options), typed, invoked);
-  const request = new SkillRequest(catalog, [name], options);
-  const skill = request.skill(name, invoked);
-  const file = bundledName(request, skill, typed);
+  const others = mayLeaveSkill(name, typed) ? typed.split(/[\\/]/) : [];
+  const request = new SkillRequest(catalog, [name ?? typed, ...others], options);
+  const { skill, file } = fileMeant(request, name, typed);
   const [path, bytes] = [join(skill.dir, file), bundledBytes(request, skill, file, limit)];
-  const text = exactText(bytes);
+  // A PDF may be all ASCII, and is still no text to read.
+  const text = /\.pdf$/i.test(file) && asciiIn(bytes.subarray(0, 5)) === "%PDF-" ? undefined : exactText(bytes);
   if (text !== undefined) {
     const shown = pageText(text, path, options);
     const hidden = hiddenTextFinding(path, shown.body, lineAt(text, text.indexOf(shown.body)));
@@ -162,22 +152,4 @@ function bundledBytes(request: SkillRequest, skill: Skill, file: string, limit?:
   const hint = didYouMean(name, request.files(skill)) ??
     "Give a path relative to the skill's folder. Dot files, ignored files and links that leave the folder are not served.";
   throw new SkillrootError(2, diagnostic("not-bundled", skill.dir, cause, hint));
-}
-
-/** The name of the innermost skill whose folder holds a path as the model sees it, of those whose files it may read. */
-function skillHolding({ catalog, paths }: SkillRequest, path: string, invoked: string[]): string {
-  const [holder] = catalog.skills
-    .filter((skill) => (isVisible(skill) || invoked.includes(skill.name)) && isSkillPath(skill.path))
-    .filter(({ dir }) => isWithin(paths.apply(dir), path)).sort((a, b) => b.dir.length - a.dir.length);
-  if (holder) return holder.name;
-  throw usageError(catalog.host.cwd, `${quote(path)} is in no skill's folder.`, "Give the skill's name as well.");
-}
-
-/** A model has seen a file's path in the list, where it may be quoted, or after the skill's folder in the body. */
-function bundledName(request: SkillRequest, skill: Skill, typed: string): string {
-  const folder = [request.paths.apply(skill.dir), "{baseDir}", "${CLAUDE_SKILL_DIR}"]
-    .find((folder) => typed.startsWith(folder) && /[\\/]/.test(typed.charAt(folder.length)));
-  const name = folder ? typed.slice(folder.length + 1).replaceAll("\\", "/") : typed;
-  if (DISK.exists(join(skill.dir, name))) return name;
-  return request.files(skill).find((file) => [name, `"${name}"`].includes(inertPath(file))) ?? name;
 }

@@ -14,7 +14,7 @@ import { diagnostic, DISCARD, type Report } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS, MAX_WALK_DEPTH } from "../util/limits.ts";
 import { ancestors, isWithin } from "../util/paths.ts";
 import { WorkBudget } from "../util/work_budget.ts";
-import { readMarks, type SeenOptions } from "./marks.ts";
+import { type SeenOptions, textMarks } from "./marks.ts";
 
 export interface WokenSkills {
   /** It can serve them, under the same trust, filters and lock. */
@@ -64,9 +64,10 @@ export function wakeSkills(
 /** The catalog with the skills that the marks say were announced, if a request needs them. Each is found afresh. */
 export function withAnnounced(catalog: Catalog, requests: readonly string[], options: SeenOptions): Catalog {
   storeOf(catalog);
-  const files = new Set(readMarks(options, "announced").map(({ touched = "" }) => resolve(touched)));
-  const isListed = (name: string): boolean => catalog.skills.some((it) => it.name === name && isVisible(it));
-  const wider = files.size > 0 && !requests.every(isListed) && wakeSkills(catalog, [...files], DISCARD, requests);
+  const files = new Set(textMarks(options, "announced").map(({ touched = "" }) => resolve(touched)));
+  if (files.size === 0) return catalog;
+  const listed = new Set(catalog.skills.filter(isVisible).map(({ name }) => name));
+  const wider = !requests.every((name) => listed.has(name)) && wakeSkills(catalog, [...files], DISCARD, requests);
   if (!wider) return catalog;
   const skills = new Map([...catalog.skills, ...wider.woken.map(({ skill }) => skill)].map((it) => [it.path, it]));
   return { ...catalog, skills: [...skills.values()], store: wider.store };

@@ -33,6 +33,11 @@ export class PathMap {
     return guest || guestSep;
   }
 
+  /** The host's side of the mapping that covers `path`, if one does. */
+  hostFolderOf(path: string): string | undefined {
+    return this.#mounts.find(({ from }) => isWithin(from, path))?.from;
+  }
+
   /** The host's path for a guest's, if a mapping covers it. As with mounts, the innermost one counts. */
   toHost(guestPath: string): string | undefined {
     const names = (path: string): string[] => path.replace(/[\\/]+$/, "").split(/[\\/]+/);
@@ -47,7 +52,7 @@ export class PathMap {
     if (this.#mounts.length === 0) return [];
     const cause = "No mapping covers this skill, so its location is written as the host sees it.";
     return skills
-      .filter(({ path }) => !this.#mounts.some(({ from }) => isWithin(from, path)))
+      .filter(({ path }) => this.hostFolderOf(path) === undefined)
       .map(({ path }) => diagnostic("unmapped-path", path, cause, "Add a --map-path for its folder."));
   }
 }

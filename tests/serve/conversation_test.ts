@@ -70,7 +70,8 @@ test("a mark opens the files of the skill that the user invoked, and never gets 
   const canRead = async (name: string, options: ConversationOptions) =>
     !(await open(box, options).call("read_skill_file", { name, path: "steps.md" })).isError;
   assert.deepEqual([await canRead("deploy", { seen, locked }), await canRead("other", { seen })], [true, false]);
-  assert.equal((await open(box, { seen }).call("load_skill", { name: "deploy" })).isError, true);
+  const canLoad = async (name: string) => !(await open(box, { seen }).call("load_skill", { name })).isError;
+  assert.deepEqual([await canLoad("deploy"), await canLoad("other")], [true, false]);
 
   box.write("proj/.pi/skills/deploy/steps.md", "CHANGED");
   for (const options of [{ seen: ["", "junk"] }, { exclude: ["deploy"] }, { approve: false }, { locked }]) {
@@ -89,7 +90,7 @@ test("conversations that share a catalog take no option that it would ignore", a
 test("a saved conversation is a file of options, with which the command answers as the class does", async (box) => {
   box.skill("proj/.pi/skills/tea", { body: `Brew $ARGUMENTS.\n\n${"Stir.\n\n".repeat(2000)}` });
   box.write("proj/api/AGENTS.md", "One.");
-  const chat = open(box);
+  const chat = open(box, { maxTokens: 2500 });
   const ask = (command: string, ...args: string[]) =>
     json(box, [command, "--options", box.write("saved.json", chat), ...args]);
 

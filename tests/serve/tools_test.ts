@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { type Catalog, chooseSkills, makeLock, skillTools, type ToolOptions } from "../../lib/mod.ts";
 import { json } from "../support/cli.ts";
-import { assertHas, names, posixTest, test } from "../support/sandbox.ts";
+import { assertHas, codes, names, posixTest, test } from "../support/sandbox.ts";
 
 const LONG = Array.from({ length: 20 }, (_, part) => `## Part ${part}\n\n${`Step ${part}. `.repeat(40)}`).join("\n\n");
 
@@ -97,9 +97,41 @@ test("a file that is not text comes with its type, unless it would not fit", asy
     box.write(`proj/.pi/skills/tea/${path}`, bytes);
     assertHas((await toolsOf(box.catalog()).read_skill_file({ name: "tea", path })).file, { mimeType, bytes });
   }
-  const refused = await toolsOf(box.catalog(), { maxTokens: 300 }).read_skill_file({ name: "tea", path: "a.PNG" });
+  const { read_skill_file } = toolsOf(box.catalog(), { maxTokens: 300 });
+  const refused = await read_skill_file({ name: "tea", path: "png" });
   assertHas(refused, { isError: true, file: undefined });
-  assert.ok(refused.text.includes(box.at("proj/.pi/skills/tea/a.PNG")));
+  assert.ok(refused.text.includes(box.at("proj/.pi/skills/tea/png")));
+});
+
+test("a picture or PDF of up to 5 MB takes no room on a page", async (box) => {
+  box.skill("proj/.pi/skills/tea");
+  const files = {
+    "a.jpg": Buffer.alloc(5 * 2 ** 20),
+    "b.pdf": "%PDF-1.4 plain",
+    "c.png": Buffer.alloc(5 * 2 ** 20 + 1),
+  };
+  for (const [path, content] of Object.entries(files)) box.write(`proj/.pi/skills/tea/${path}`, content);
+  for (const options of [{}, { maxTokens: 300 }]) {
+    const { read_skill_file } = toolsOf(box.catalog(), options);
+    const results = await Promise.all(Object.keys(files).map((path) => read_skill_file({ name: "tea", path })));
+    assert.deepEqual(results.map(({ file }) => file?.bytes.length), [5 * 2 ** 20, 14, undefined]);
+  }
+});
+
+test("a search that finds nothing, and the tool's description, say which language to use", async (box) => {
+  box.skill("proj/.pi/skills/tea");
+  const [{ description, call }] = skillTools(box.catalog());
+  for (const text of [description, (await call({ query: "заварить чай" })).text]) assert.match(text, /language/);
+  assert.doesNotMatch((await call({ query: "tea" })).text, /language/);
+});
+
+test("the host is told of ignored files, and the model is not", async (box) => {
+  box.skill("proj/.pi/skills/tea");
+  box.write("proj/.git/info/exclude", "data/\n");
+  box.write("proj/.pi/skills/tea/data/prices.csv", "");
+  const result = await toolsOf(box.catalog()).load_skill({ name: "tea" });
+  assert.deepEqual(codes(result), ["ignored-files"]);
+  assert.doesNotMatch(result.text, /data|prices|ignore/);
 });
 
 posixTest("file_context takes the guest's paths, and is not offered where it could give nothing", async (box) => {

@@ -92,9 +92,9 @@ posixTest("a file that the skill's or the project's ignore files match is not bu
   box.link(`${TEA}/link.log`, "keys/a.txt");
   const catalog = box.catalog();
   const shown = showSkill(catalog, "tea");
-  assert.deepEqual([shown.files, codes(shown), read(catalog, "keep.log")], [
+  assert.deepEqual([shown.files, [...new Set(codes(shown))], read(catalog, "keep.log")], [
     ["keep.log", "keys/a.txt"],
-    [],
+    ["ignored-files"],
     "keep.log",
   ]);
   for (const file of [...ignored, "alias.txt", "link.log", "folder/x", "keys//a.pem"]) {
@@ -108,10 +108,12 @@ posixTest("a file that the skill's or the project's ignore files match is not bu
   assert.throws(() => read(box.catalog(), "keep.log"), /not a bundled file/);
 });
 
-test("a pattern that matches SKILL.md too is disregarded", (box) => {
+test("a pattern is disregarded only where SKILL.md itself would be ignored", (box) => {
   box.skill(TEA);
   box.write(`${TEA}/.gitignore`, "*\n*.md\n!SKILL.md\n*.log\n");
   for (const file of ["a.log", "b.md", "c/d"]) box.write(`${TEA}/${file}`, "");
+  assert.deepEqual(showSkill(box.catalog(), "tea").files, []);
+  box.write(`${TEA}/.gitignore`, "*\n*.md\n*.log\n");
   assert.deepEqual(showSkill(box.catalog(), "tea").files, ["b.md", "c/d"]);
 });
 

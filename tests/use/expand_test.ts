@@ -48,7 +48,7 @@ test("Claude Code's argument forms", (box) => {
 
 test("Gemini's and opencode's argument forms", (box) => {
   assertForms(box, { argumentStyle: "gemini" }, ' a "b c"', {
-    "{{args}}|{{args}}|$1|!{date}|@{x.md}": 'a "b c"|a "b c"|$1|!{date}|@{x.md}',
+    "{{args}}|{{args}}|$1|@{x.md}": 'a "b c"|a "b c"|$1|@{x.md}',
     "No place.": 'No place.\n\n/t a "b c"',
   });
   assertForms(box, { argumentStyle: "opencode" }, ' a "b c" d', {

@@ -19,7 +19,7 @@ test("leading commands are each invoked once, and share what follows", (box) => 
   }
   const { text, used } = send("/tea /toast /skill:tea /review rye /tea");
   assert.deepEqual(names(used), ["tea", "toast", "review"]);
-  assert.deepEqual(used[0], { kind: "skill", name: "tea", allowedTools: ["Read", "Grep"], model: "small" });
+  assertHas(used[0], { kind: "skill", name: "tea", allowedTools: ["Read", "Grep"], model: "small" });
   assert.match(text, /Make tea\..*Toast rye \/tea\..*<\/skill>\n\nReview rye\.$/s);
   assertHas(send("/review /tmp"), { text: "Review /tmp." });
 });
@@ -45,7 +45,9 @@ test("any other message comes back as it was, with no warning", (box) => {
     "`$tea` \\$tea US$tea ${tea} $tea/x $tea=1",
     "$TEA $5 $x\u202e",
   ];
-  for (const text of messages) assert.deepEqual(send(text), { text, used: [], delivered: [], diagnostics: [] });
+  for (const text of messages) {
+    assert.deepEqual(send(text), { text, used: [], pending: [], delivered: [], diagnostics: [] });
+  }
 });
 
 test("a near miss, and a skill that a user may not invoke, give a warning and no skill", (box) => {

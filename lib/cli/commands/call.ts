@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { readStdin } from "../../fs/file_system.ts";
 import { pickOptions } from "../../options/check.ts";
 import { type CatalogSource, TOOL_KEYS, type ToolOptions } from "../../serve/tool.ts";
-import { callTool, offeredTools, SERVED_LIMITS } from "../../serve/tools.ts";
+import { callTool, CONVERSATION_LIMITS, offeredTools, SERVED_LIMITS } from "../../serve/tools.ts";
 import { type Diagnostic, orThrow } from "../../util/diagnostic.ts";
 import { PathMap } from "../../util/path_map.ts";
 import { addDiagnostics, type Invocation, openCatalog, openConfig, type Outcome } from "../invocation.ts";
@@ -32,7 +32,13 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       return { catalog: reportAbout(invocation, catalog, []), results };
     },
   };
-  const { file, ...result } = await callTool(offeredTools(invocation.flags, options), name, input, source, options);
+  const { file, diagnostics: _, ...result } = await callTool(
+    offeredTools(invocation.flags, options),
+    name,
+    input,
+    source,
+    options,
+  );
   if (fault) throw fault;
   const encoded = file &&
     { uri: file.uri, mimeType: file.mimeType, base64: Buffer.from(file.bytes).toString("base64") };
@@ -45,5 +51,10 @@ export function toolOptions(invocation: Invocation): ToolOptions {
   // A bad mapping is wrong usage now, not an error for the model later.
   new PathMap(host, flags.mapPath);
   const onDiagnostic = (finding: Diagnostic): void => addDiagnostics(invocation, [finding]);
-  return { ...SERVED_LIMITS, ...pickOptions(flags, TOOL_KEYS), onDiagnostic };
+  return {
+    ...SERVED_LIMITS,
+    ...flags.conversation && CONVERSATION_LIMITS,
+    ...pickOptions(flags, TOOL_KEYS),
+    onDiagnostic,
+  };
 }

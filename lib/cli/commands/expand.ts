@@ -11,7 +11,7 @@ export function run(invocation: Invocation): Outcome {
     throw usageError(host.cwd, "expand takes either a NAME or --message.", 'See "skillroot expand --help".');
   }
   const catalog = openCatalogFor(invocation, message === undefined ? [invokedName(command)] : namesInMessage(message));
-  const options = pickOptions(flags, ["mapPath", "seen", "compacted"]);
+  const options = pickOptions(flags, ["mapPath", "outputs", "seen", "compacted"]);
   const { diagnostics, ...expansion } = message === undefined
     ? expandTemplate(catalog, command, args, options)
     : expandMessage(catalog, message, options);

@@ -29,7 +29,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
 /** A plain prompt loads none of the code that reads and searches bodies. */
 async function build(catalog: Catalog, settings: PromptSettings, isConversation?: boolean): Promise<BuiltPrompt> {
   const { subagent, preload, query } = settings;
-  if (isConversation) return (await import("../../serve/conversation.ts")).conversationPrompt(catalog, settings);
+  if (isConversation) return (await import("../../serve/conversation_prompt.ts")).conversationPrompt(catalog, settings);
   if ((subagent ?? preload ?? query) === undefined) return assemblePrompt(catalog, settings);
   return (await import("../../prompt/build.ts")).buildPrompt(catalog, settings);
 }
