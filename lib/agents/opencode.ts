@@ -15,12 +15,12 @@ import { filesSpec, type KindSpec, pathName, skillsSpec, sourcesAt, sourcesUp } 
 import {
   anySwitch,
   checkGlobs,
+  type Decision,
+  decisionOf,
   lastBoolean,
+  lastDecision,
   lastGlob,
-  lastRuling,
   layered,
-  type Ruling,
-  rulingOf,
 } from "./switches.ts";
 
 /** Any other answer of a rule is a denial. */
@@ -140,15 +140,15 @@ function writtenInSettings(context: ProfileContext, file: AgentSettings, key: st
  * Whether the agent that opencode starts with may use a tool on a name. Its own `tools` and `permission` outrank those
  * of any file as a whole.
  */
-function permission(settings: Settings[], tool: string): Ruling {
+function permission(settings: Settings[], tool: string): Decision {
   const agent = settings.map((file) => textOrNull(file.at("default_agent"))).findLast(Boolean) ?? "build";
-  const rulings = (file: Settings, owner: string[]): Ruling[] =>
-    ["tools", "permission"].map((key) => rulingOf(file, rulesAt(file, [...owner, key], tool)));
-  return lastRuling([[], ["agent", agent]].flatMap((owner) => settings.flatMap((file) => rulings(file, owner))));
+  const decisions = (file: Settings, owner: string[]): Decision[] =>
+    ["tools", "permission"].map((key) => decisionOf(file, [...owner, key], rulesAt(file, [...owner, key], tool)));
+  return lastDecision([[], ["agent", agent]].flatMap((owner) => settings.flatMap((file) => decisions(file, owner))));
 }
 
 /** An object from tools to objects from globs to answers. The last rule that matches counts. */
-function rulesAt(file: Settings, keys: string[], tool: string): Ruling | Unclear {
+function rulesAt(file: Settings, keys: string[], tool: string): Decision | Unclear {
   const sign = new RegExp(`^(?=[^]*(?:permission|tools))(?=[^]*(?:${tool}|\\*\\W?\\s*:|permission\\W+deny))`);
   const entriesAt = (path: string[], value: unknown): [string, unknown][] | Unclear =>
     // One answer stands for an object that gives it to every name.

@@ -29,9 +29,9 @@ type PluginPlace = Pick<Place, "fromProject" | "reader">;
 
 /** `on` has each id, `NAME@MARKET`, with the file that switches it on. One that no file mentions is not off either. */
 export function pluginSwitches(settings: Settings[]): { on: Map<string, Settings>; isOff(id: string): boolean } {
-  const ruling = lastEntry(settings, "enabledPlugins", (value) => !booleanOf(value) && "off");
+  const decision = lastEntry(settings, "enabledPlugins", (value) => !booleanOf(value) && "off");
   const mentions = settings.flatMap((file) => file.entries("enabledPlugins").map(([id]) => [id, file] as const));
-  return { on: new Map(mentions.filter(([id]) => !ruling(id))), isOff: (id) => !!ruling(id) };
+  return { on: new Map(mentions.filter(([id]) => !decision(id))), isOff: (id) => !!decision(id) };
 }
 
 export function splitPluginId(id: string): { name: string; market: string } {

@@ -11,18 +11,18 @@ import type { FileInSource } from "./sources.ts";
 export type OffBecause = NonNullable<Switches["offBecause"]>;
 
 /** What settings say of a name: why it is off, `false` if it is on, and `undefined` if they do not say. */
-export type Ruling = (name: string) => string | false | undefined;
+export type Decision = (name: string) => string | false | undefined;
 
-/** What one file says. If that cannot be made out, everything is off, and a broken file turns nothing on. */
-export function rulingOf(file: Settings, ruling: Ruling | Unclear): Ruling {
-  if (ruling instanceof Unclear) return () => ruling.reason;
-  return file.isBroken ? (name) => ruling(name) || undefined : ruling;
+/** What one file says at `keys`. If that cannot be made out, everything is off, and if it is in doubt nothing is on. */
+export function decisionOf(file: Settings, keys: string[], decision: Decision | Unclear): Decision {
+  if (decision instanceof Unclear) return () => decision.reason;
+  return file.isInDoubt(keys) ? (name) => decision(name) || undefined : decision;
 }
 
 /** The answer of the last that has one. */
-export function lastRuling(rulings: Ruling[]): Ruling {
-  const highestFirst = rulings.toReversed();
-  return (name) => firstDefined(highestFirst, (ruling) => ruling(name));
+export function lastDecision(decisions: Decision[]): Decision {
+  const highestFirst = decisions.toReversed();
+  return (name) => firstDefined(highestFirst, (decision) => decision(name));
 }
 
 /** An object at `key` that has an entry for each name. */
@@ -30,25 +30,26 @@ export function lastEntry(
   settings: Settings[],
   key: string,
   offBecause: (value: unknown, file: Settings) => string | false,
-): Ruling {
-  return lastRuling(settings.map((file) => {
+): Decision {
+  return lastDecision(settings.map((file) => {
     const entries = file.restrictingEntries([key]);
-    if (entries instanceof Unclear) return rulingOf(file, entries);
+    if (entries instanceof Unclear) return decisionOf(file, [key], entries);
     const byName = new Map(entries.map(([name, value]) => [name, offBecause(value, file)]));
-    return rulingOf(file, (name) => byName.get(name));
+    return decisionOf(file, [key], (name) => byName.get(name));
   }));
 }
 
 /** A boolean, whose keys may hold the name. Any value but `on` says off. */
-export function lastBoolean(settings: Settings[], keysFor: (name: string) => string[], on: boolean = true): Ruling {
-  const booleanAt = (file: Settings, keys: string[]): ReturnType<Ruling> => {
+export function lastBoolean(settings: Settings[], keysFor: (name: string) => string[], on: boolean = true): Decision {
+  const booleanAt = (file: Settings, keys: string[]): ReturnType<Decision> => {
     // Such as `"skills": false`, which is not the way to say it.
     if (!isFields(file.at(keys[0]) ?? {})) return file.invalid([keys[0]], "is not an object").reason;
     const value = file.restriction(keys);
     if (value === undefined || value instanceof Unclear) return value?.reason;
-    return booleanOf(value) !== on && `${quote(keys.join("."))} in ${file.path} switches it off. Set it to ${on}.`;
+    if (booleanOf(value) !== on) return `${quote(keys.join("."))} in ${file.path} switches it off. Set it to ${on}.`;
+    return file.isInDoubt(keys) ? undefined : false;
   };
-  return lastRuling(settings.map((file) => rulingOf(file, (name) => booleanAt(file, keysFor(name)))));
+  return lastDecision(settings.map((file) => (name) => booleanAt(file, keysFor(name))));
 }
 
 /**
@@ -58,12 +59,12 @@ export function lastBoolean(settings: Settings[], keysFor: (name: string) => str
 export function layered(
   { trust }: ProfileContext,
   settings: AgentSettings[],
-  rulingIn: (files: Settings[]) => Ruling,
+  decisionIn: (files: Settings[]) => Decision,
   nameOf?: (item: FileInSource) => string,
 ): OffBecause | undefined {
   if (settings.length === 0) return undefined;
-  const byAll = rulingIn(settings);
-  const byUser = rulingIn(settings.filter(({ scope }) => scope !== "project"));
+  const byAll = decisionIn(settings);
+  const byUser = decisionIn(settings.filter(({ scope }) => scope !== "project"));
   return (file, source) => {
     const name = nameOf?.({ file, source }) ?? file.name;
     return byAll(name) || (!source.fromProject && !trust.isApproved && byUser(name)) || undefined;
@@ -94,9 +95,11 @@ export function lastGlob(
   keys: string[],
   globs: [glob: string, offBecause: string | false][],
   everything?: string,
-): Ruling {
+): Decision {
   checkGlobs(file, keys, globs.map(([glob]) => glob));
-  const rules = globs.filter(([glob]) => glob)
+  // Which of two repeated keys is the later rule cannot be told, so there any denial holds.
+  const ordered = file.hasRepeatAt(keys) ? globs.filter(([, offBecause]) => offBecause) : globs;
+  const rules = ordered.filter(([glob]) => glob)
     .map(([glob, answer]) => ({ glob, answer, matches: boundedMatcher(glob, true, file.budget) }));
   return (name) => {
     file.budget.grant(GLOB_STEPS_A_FILE);

@@ -199,7 +199,7 @@ export interface RuleStyle extends GlobStyle {
   key: string;
   /** `true` puts it in the prompt whatever its globs, and a text says why it is not read at all. */
   decide?(written: Fields, hasGlobs: boolean): true | string | undefined;
-  /** True if broken frontmatter counts as none. Otherwise it is mended where it can be, or the rule is refused. */
+  /** True if broken frontmatter counts as none. Otherwise it is repaired where it can be, or the rule is refused. */
   dropsBrokenFrontmatter?: boolean;
   tidy?(body: string): string;
 }

@@ -60,7 +60,7 @@ export interface Dialect extends PluginFolders {
   offersTemplates?: boolean;
   /** A plugin's name, which comes before that name and a colon. */
   prefix?: string;
-  /** True if a file with no description, or with frontmatter past mending, still loads, described by its first line. */
+  /** True if a file with no description, or with frontmatter beyond repair, still loads, described by its first line. */
   isForgiving?: boolean;
   /** True if a skill's file must be spelt `SKILL.md`, in that very case. */
   needsExactName?: boolean;

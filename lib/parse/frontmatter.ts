@@ -26,7 +26,7 @@ export interface Frontmatter {
   fields: Fields;
   /** The same keys, with numbers and booleans as the text that was typed. */
   written: Fields;
-  /** One for each liberty that was taken. */
+  /** One for each repair, or other leniency. */
   findings: Diagnostic[];
 }
 

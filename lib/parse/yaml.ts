@@ -1,7 +1,7 @@
 /**
  * YAML 1.2, strictly and as people write it. The only module that imports `js-yaml`.
  *
- * What people write and YAML gets wrong is mended one top-level value at a time. Line numbers never change.
+ * What people write and YAML gets wrong is repaired one top-level value at a time. Line numbers never change.
  */
 
 import {
@@ -62,7 +62,7 @@ export function parseYaml(yaml: string, schema?: Schema): unknown {
   }
 }
 
-/** A map of keys, as YAML types them and as they were typed. `note` is told of each liberty that is taken. */
+/** A map of keys, as YAML types them and as they were typed. `note` is told of each leniency. */
 export function parseLeniently(
   original: string,
   note: (code: Code, cause: string, hint: string, lineIndex: number) => void,

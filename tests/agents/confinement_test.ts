@@ -47,15 +47,15 @@ const OFF_SWITCHES: [AgentName, string, object][] = [
 ];
 
 for (const [agent, path, settings] of OFF_SWITCHES) {
-  posixTest(`${agent}'s ${path} counts only in a trusted project, and from inside it`, (box) => {
+  posixTest(`${agent}'s ${path} counts only in a trusted project, and cannot be read outside it`, (box) => {
     box.skill(`home/${agent === "claude" ? ".claude" : ".agents"}/skills/tea`);
     box.write(`proj/${path}`, settings);
     box.as(agent).sees({ listed: "" });
     assert.equal(box.sees({ listed: "tea" }, { approve: false }).diagnostics[0].code, "untrusted");
     box.remove(`proj/${path}`);
-    box.link(`proj/${path}`, box.write("home/private.json", settings));
-    box.sees({ listed: "tea", warnings: "outside-project" });
-    box.sees({ listed: "" }, { approve: true });
+    box.link(`proj/${path}`, box.write("home/private.json", {}));
+    box.sees({ listed: "", warnings: "outside-project" });
+    box.sees({ listed: "tea" }, { approve: true });
   });
 }
 

@@ -6,7 +6,7 @@ import { createHost } from "../../lib/trust/places.ts";
 import { MAX_LIST_ENTRIES } from "../../lib/util/limits.ts";
 import { WorkBudget } from "../../lib/util/work_budget.ts";
 import { manifest } from "../support/sandbox.ts";
-import { test } from "./support.ts";
+import { posixTest, test } from "./support.ts";
 
 const tooMany = Array.from({ length: MAX_LIST_ENTRIES + 1 }, (_, index) => `n${index}`);
 
@@ -36,6 +36,77 @@ for (const [agent, folder, name, value] of SWITCHES) {
     listedWith('{"first": ', "off on");
   });
 }
+
+for (const [agent, folder, name, value] of SWITCHES) {
+  posixTest(`settings of ${agent} behind a link that cannot be followed may switch anything off`, (box) => {
+    box.skills(`home/${folder}/skills`, "off", "on");
+    const path = `home/${folder}/${name}`;
+    box.link(path, "../team/shared.json");
+    box.as(agent).sees({ listed: "", warnings: "broken-link" });
+    box.remove(path);
+    box.write(path, "../team/shared.json");
+    box.sees({ listed: "", warnings: "link-as-text" });
+    box.write(`home/${folder}/shared.json`, value);
+    box.write(path, "shared.json");
+    box.sees({ listed: "", warnings: "link-as-text" });
+  });
+}
+
+posixTest("so may TOML behind such a link, and settings in a folder that is one", (box) => {
+  box.skill("home/.agents/skills/tea");
+  box.link("home/.codex/config.toml", "gone.toml");
+  box.as("codex").sees({ listed: "", warnings: "broken-link" });
+  box.link("proj/.github", "gone");
+  assert.deepEqual(box.as("copilot").catalog().skills, []);
+  box.mkdir("proj/team");
+  box.write("proj/.gemini", "team");
+  assert.equal(box.as("gemini").catalog().skills.length, 1);
+  box.write("proj/team/settings.json", {});
+  assert.deepEqual(box.catalog().skills, []);
+});
+
+// deno-fmt-ignore
+const REPEATS = [
+  ["pi", '{"skills": ["!off"], "skills": []}'],
+  ["pi", '{"skills": "!off", "skills": [], "skills": null}'],
+  ["pi", '{"skills": ["!off", "+skills/off", "~/more"], "skills": []}'],
+  ["claude", '{"skillOverrides": {"off": "off"}, "skillOverrides": {"on": "on"}}'],
+  ["claude", '{"skillOverrides": {"off": "off", "off": "on"}}'],
+  ["claude", '{"permissions": {"deny": ["Skill(off)"], "deny": ["Bash"]}}'],
+  ["claude", '{"a": 1 "permissions": {}, "permissions": {"deny": ["Skill(off)"]}, "permissions": {}}'],
+  ["gemini", '{"skills": {"disabled": ["off"]}, "skills": {"enabled": true}}'],
+  ["copilot", '{"disabledSkills": "off", "disabledSkills": "other"}'],
+  ["opencode", '{"permission": {"skill": {"off": "deny"}}, "permission": {"*": "allow"}}'],
+  ["opencode", '{"permission": {"skill": {"off": "deny", "off": "allow"}}}'],
+] as const;
+
+for (const [index, [agent, text]] of REPEATS.entries()) {
+  test(`a switch of ${agent} holds when a repeated key replaces it (${index})`, (box) => {
+    const [, folder, name] = SWITCHES.find(([other]) => other === agent)!;
+    box.skills(`home/${folder}/skills`, "off", "on");
+    box.skill("home/more/added");
+    box.write(`home/${folder}/${name}`, text);
+    box.as(agent).sees({ listed: "on", warnings: "invalid-settings" });
+  });
+}
+
+test("what a repeated key replaces turns nothing on, and a key that is not read may repeat", (box) => {
+  box.skill("home/.claude/skills/tea");
+  box.write("home/.claude/settings.json", '{"model": "a", "model": "b", "skillOverrides": {"tea": "off"}}');
+  box.as("claude").sees({ skills: "" });
+  box.write("proj/.claude/settings.json", '{"skillOverrides": {"tea": "on"},\n"skillOverrides": {}}');
+  box.reports(box.sees({ skills: "", warnings: "invalid-settings" }, { approve: true }), ".claude/settings.json:2");
+});
+
+test("a package stays narrowed when its entry or its manifest repeats a key", (box) => {
+  box.skills("home/kit/skills", "off", "on");
+  const entry = '{"source": "~/kit", "skills": ["!off"]}';
+  box.write("home/.pi/agent/settings.json", `{"packages": [${entry}], "packages": ["~/kit"]}`);
+  box.sees({ skills: "", warnings: "invalid-settings" });
+  box.write("home/.pi/agent/settings.json", { packages: ["~/kit"] });
+  box.write("home/kit/package.json", '{"pi": {"skills": ["skills", "!off"], "skills": ["skills"]}}');
+  box.sees({ skills: "on", warnings: "invalid-settings" });
+});
 
 // deno-fmt-ignore
 const WRONG_VALUES = [
@@ -111,7 +182,7 @@ test("a skill's own switch holds though the rest of its frontmatter is broken", 
   box.as("claude").sees({ skills: "tea", listed: "", warnings: "invalid-yaml" });
 });
 
-test("a name that is too dear to judge costs only itself", (box) => {
+test("a name that is too costly to judge costs only itself", (box) => {
   box.skills("home/.config/opencode/skills", "secret-x-prod", "tea");
   box.write("home/.config/opencode/opencode.json", { permission: { skill: { "*secret*prod*": "deny" } } });
   box.skill("proj/.opencode/skills/a", { name: "secretprod".repeat(200) });

@@ -65,7 +65,7 @@ test("a value that YAML rejects or misreads is taken as written, with its line",
   }
 });
 
-test("pasted JSON, rejected lists and keys with spaces are mended", (box) => {
+test("pasted JSON, rejected lists and keys with spaces are repaired", (box) => {
   const cases: [string, object][] = [
     ["tags: [\n  a,\n  b\n]", { tags: ["a", "b"] }],
     ['metadata: {\n  "tags": ["a"]\n}', { tags: ["a"] }],

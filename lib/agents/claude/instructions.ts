@@ -12,7 +12,7 @@ import { quote } from "../../util/text.ts";
 import { once } from "../../util/values.ts";
 import { within } from "../folders.ts";
 import { type InstructionStyle, projectFilesIn, userFiles } from "../instructions.ts";
-import { lastGlob, lastRuling, rulingOf } from "../switches.ts";
+import { decisionOf, lastDecision, lastGlob } from "../switches.ts";
 import { CLAUDE_GLOBS } from "./dialect.ts";
 
 const RULES: RuleStyle = { ...CLAUDE_GLOBS, key: "paths", dropsBrokenFrontmatter: true, tidy: withoutBlockComments };
@@ -79,13 +79,16 @@ function unreadType(path: string): string | undefined {
 /** `claudeMdExcludes` holds globs on absolute paths. */
 function excluding(settings: Settings[], specs: InstructionSpec[]): InstructionSpec[] {
   if (specs.length === 0) return specs;
-  const rulings = settings.map((file) => {
+  const decisions = settings.map((file) => {
     const globs = file.restrictingTexts([EXCLUDES]);
-    if (globs instanceof Unclear) return rulingOf(file, globs);
+    if (globs instanceof Unclear) return decisionOf(file, [EXCLUDES], globs);
     const reason = (glob: string): string =>
       `${quote(glob)} in "${EXCLUDES}" of ${file.path} excludes it. Delete that entry.`;
     return lastGlob(file, [EXCLUDES], globs.map(widenedGlob).map((glob) => [glob, reason(glob)]));
   });
-  const ruling = lastRuling(rulings.reverse());
-  return specs.map((spec) => ({ ...spec, offBecause: (path) => ruling(withSlashes(path)) || spec.offBecause?.(path) }));
+  const decision = lastDecision(decisions.reverse());
+  return specs.map((spec) => ({
+    ...spec,
+    offBecause: (path) => decision(withSlashes(path)) || spec.offBecause?.(path),
+  }));
 }

@@ -8,7 +8,7 @@ import { withSlashes } from "../../util/paths.ts";
 import { quote } from "../../util/text.ts";
 import { adminFolder, configFolder, type MainCheckout, mainCheckout, searchedFolders, within } from "../folders.ts";
 import { filesSpec, type KindSpec, lacksName, sourcesAt, sourcesUp } from "../sources.ts";
-import { anySwitch, lastEntry, layered, type OffBecause, type Ruling } from "../switches.ts";
+import { anySwitch, type Decision, lastEntry, layered, type OffBecause } from "../switches.ts";
 import { claudeCommands, claudeSkills, commandName } from "./dialect.ts";
 import { claudeInstructions } from "./instructions.ts";
 import { claudePlugins } from "./plugins.ts";
@@ -83,7 +83,7 @@ function allSettings(context: ProfileContext, own?: string, admin?: string, main
 }
 
 /** `skillOverrides` knows a skill by its folder, and a command by its path. */
-function overridden(settings: Settings[], applies: (value: unknown) => boolean): Ruling {
+function overridden(settings: Settings[], applies: (value: unknown) => boolean): Decision {
   return lastEntry(
     settings,
     OVERRIDES,

@@ -205,7 +205,7 @@ function offerFinder(context: ProfileContext, file: AgentSettings): (root: strin
       const offer = { kind, reader, rules: kind === "skills" ? SKILLS : NESTED_TEMPLATES, filters };
       const named = key && manifest.at(key, DISK_NAME[kind]);
       if (key && namesPaths(named)) {
-        const list = new EntryList(host, manifest).add(named, key);
+        const list = new EntryList(host, manifest).addAt([key, DISK_NAME[kind]]);
         filters.unshift(new PathFilter(list.overrides([root], file.budget)));
         return namedPaths(list, root, kind, reader).map((place) => ({ ...offer, ...place }));
       }

@@ -8,7 +8,7 @@ import { type Settings, Unclear } from "../../parse/settings.ts";
 import type { Host } from "../../util/host.ts";
 import { MAX_LIST_ENTRIES } from "../../util/limits.ts";
 import { quote } from "../../util/text.ts";
-import { asList, booleanOf, isFields, textOrNull } from "../../util/values.ts";
+import { asList, booleanOf, isFields, textOrNull, textsOf } from "../../util/values.ts";
 import type { WorkBudget } from "../../util/work_budget.ts";
 import { within } from "../folders.ts";
 
@@ -48,19 +48,7 @@ export function piSettings(context: ProfileContext, scope: "project" | "user", f
       const fault = 'the value is unknown, and counts as "never"';
       warnOf(file, "defaultProjectTrust", fault, 'Use "ask", "always" or "never".');
     }
-    const lists = byKind((kind) => {
-      const list = new EntryList(host, file);
-      for (const key of [RPI_KEY[kind], DISK_NAME[kind]]) {
-        warnOfRepeat(file, key);
-        const value = file.restriction([key], signOf(key, EXCLUSION));
-        // pi still reads its earlier form, `"skills": {"customDirectories": [...]}`.
-        const isOld = isFields(value) && ("customDirectories" in value || "enableSkillCommands" in value);
-        list.add(isOld ? value.customDirectories : value, key);
-      }
-      // A broken file adds nothing, and restores nothing.
-      if (file.isBroken) list.items = list.items.filter((item) => /^[!-]/.test(item));
-      return list;
-    });
+    const lists = byKind((kind) => new EntryList(host, file).addAt([RPI_KEY[kind]]).addAt([DISK_NAME[kind]]));
     const folder = dirname(file.path);
     const base = folder === join(host.cwd, ".rpi") ? host.cwd : folder;
     return { file, folder, base, lists, packages: packageRequests(host, file) };
@@ -74,6 +62,17 @@ export class EntryList {
   #unclear?: Unclear;
 
   constructor(readonly host: Host, readonly file: Settings) {}
+
+  /** Adds the list at `keys`. Of one in a broken file, or that a repeated key replaces, only the exclusions count. */
+  addAt(keys: string[]): this {
+    const { file, items } = this;
+    const start = items.length;
+    this.add(withoutOldForm(file.restriction(keys, signOf(keys.at(-1)!, EXCLUSION))), keys[0]);
+    if (!file.isInDoubt(keys)) return this;
+    const current = new Set(textsOf(withoutOldForm(file.at(...keys))));
+    this.items = items.filter((item, at) => at < start || current.has(item) || /^[!-]/.test(item));
+    return this;
+  }
 
   /** Adds what is usable in `value`. A bad entry costs only itself, unless it may be an exclusion. */
   add(value: unknown, key: string): this {
@@ -126,9 +125,12 @@ export function byKind<T>(valueOf: (kind: PiKind) => T): Record<PiKind, T> {
 
 function packageRequests(host: Host, file: Settings): PackageRequest[] | Unclear {
   const warn = (fault: string, hint: string): void => warnOf(file, "packages", fault, hint);
-  warnOfRepeat(file, "packages");
   const items = file.restrictingList(["packages"], signOf("packages", "source"));
-  return items instanceof Unclear ? items : items.flatMap((item) => {
+  if (items instanceof Unclear) return items;
+  // Only an entry that is an object narrows its package.
+  const isRepeated = file.hasRepeatAt(["packages"]);
+  if (isRepeated && items.some(isFields)) return new Unclear(file.path, ["packages"]);
+  return (isRepeated ? asList(file.at("packages")).slice(0, MAX_LIST_ENTRIES) : items).flatMap((item) => {
     const fields = isFields(item) ? item : { source: item };
     const source = textOrNull(fields.source);
     if (source === null) {
@@ -152,8 +154,10 @@ function signOf(key: string, mark: string): RegExp {
   return new RegExp(`^(?=[^]*${key})(?=[^]*(?:${mark}))`);
 }
 
-function warnOfRepeat(file: Settings, key: string): void {
-  if (file.json.repeated.has(key)) warnOf(file, key, "a repeated key replaces the earlier one", "Merge the two.");
+/** pi still reads its earlier form, `"skills": {"customDirectories": [...]}`. */
+function withoutOldForm(value: unknown): unknown {
+  const isOld = isFields(value) && ("customDirectories" in value || "enableSkillCommands" in value);
+  return isOld ? value.customDirectories : value;
 }
 
 function warnOf(file: Settings, key: string, fault: string, hint: string): void {
