@@ -4,19 +4,21 @@
  */
 
 import { basename, dirname, join } from "node:path";
+import type { FileSystem } from "../fs/file_system.ts";
 import { isHome } from "../fs/git.ts";
 import type { AgentConfig, InstructionSpec, Profile, ProfileContext, SourceSpec } from "../load/profile.ts";
 import { SHARED_SKILLS } from "../load/walk_rules.ts";
 import { type Agent, FOLDER_ONLY_AGENTS } from "../util/names.ts";
 import { isWithin } from "../util/paths.ts";
-import { memoized } from "../util/values.ts";
-import { timesEach } from "../util/work_budget.ts";
+import { groupBy, memoized } from "../util/values.ts";
+import { policyReader } from "./codex/skills.ts";
 import { isRuleSource } from "./cursor.ts";
 import { within } from "./folders.ts";
 import { firstOf } from "./instructions.ts";
 import { PI_FOLDERS } from "./pi/profile.ts";
 import { SKILL_FOLDERS } from "./skill_folders.ts";
 import { sourcesAt } from "./sources.ts";
+import { allSwitches } from "./switches.ts";
 
 interface OtherAgent {
   agent: Agent;
@@ -60,16 +62,13 @@ export function withProjectSetUp(
   const withRulesIn = (folder?: string): OtherAgent | undefined =>
     withRules ?? (folder && !withinProject.includes(folder) ? firstWithRules([folder]) : undefined);
 
-  /** A folder is read by the first agent that has it. One that borrows it would not heed its owner's switches. */
+  /** All that the other agents would read in the project, or in one folder below cwd. */
   const sourcesIn = (below?: string): SourceSpec[] => {
-    const pis = within(withinProject, ".agents/skills");
-    const isNew = timesEach(1);
     const present = OTHERS.filter(({ signs }) => within(below ?? withinProject, ...signs).some((it) => fs.lstat(it)));
     return present.flatMap(({ agent }) =>
       (below ? configOf(agent).sourcesBelow?.(below) ?? [] : configOf(agent).sources)
-        .filter(({ scope, path }) => scope !== "user" && isWithin(projectRoot, path) && !pis.includes(path))
+        .filter(({ scope, path }) => scope !== "user" && isWithin(projectRoot, path))
         .filter((spec) => fs.lstat(spec.path) && (!isRuleSource(spec) || agent === withRulesIn(below)?.agent))
-        .filter(({ inline, path }) => inline || isNew(fs.canonical(path)))
         .map((spec): SourceSpec => ({ ...spec, agent, scope: "project", fromProject: true, mayRepeat: true }))
     );
   };
@@ -93,8 +92,16 @@ export function withProjectSetUp(
     return [...ofPi, ...ofOthers, ...other ? asReadBy(other.agent, other.rules) : []];
   };
 
-  const added = [...sourcesIn(), ...folderOnlySources(context)];
   const [ours, others] = [true, false].map((side) => pi.sources.filter(({ scope }) => (scope === "project") === side));
+  const shared = within(withinProject, ".agents/skills");
+  const theirs = sourcesIn();
+  const added = [...readOnce(fs, theirs.filter(({ path }) => !shared.includes(path))), ...folderOnlySources(context)];
+  /** pi reads the shared folder, and heeds every agent that would read it too. */
+  const withTheirSwitches = (spec: SourceSpec): SourceSpec => {
+    if (!shared.includes(spec.path)) return spec;
+    const switches = allSwitches(theirs.filter(({ path }) => path === spec.path).map(({ switches }) => switches));
+    return { ...spec, switches, dialect: { hiddenBecause: policyReader() } };
+  };
   const isReplaced = ({ role, scope, path }: InstructionSpec): boolean =>
     !role && scope === "project" && withinProject.includes(dirname(path));
   const agents = [...new Set(added.map(({ agent, also }) => also ?? agent))].join(", ") || "nothing";
@@ -103,15 +110,31 @@ export function withProjectSetUp(
     `One instruction file is read in each folder.${rules}`;
   return {
     ...pi,
-    sources: [...ours, ...added, ...others],
+    sources: [...[...ours.map(withTheirSwitches), ...added].map(sharingSwitches), ...others],
     instructions: () => [
       ...pi.instructions().filter((spec) => !isReplaced(spec)),
       ...withinProject.toReversed().flatMap(instructionsIn),
     ],
     instructionsBelow: instructionsIn,
-    sourcesBelow: sourcesIn,
+    sourcesBelow: (folder) => readOnce(fs, sourcesIn(folder)).map(sharingSwitches),
     choice: { addsOthers: true, reason },
   };
+}
+
+/**
+ * A real folder is read by the first agent that has it. Another agent's switches hold there if its own folder is a link
+ * to that one, but not if it only borrows the folder, as several do Claude Code's.
+ */
+function readOnce(fs: FileSystem, specs: SourceSpec[]): SourceSpec[] {
+  const byFolder = groupBy(specs, (spec) => spec.inline ?? fs.canonical(spec.path));
+  return Array.from(byFolder.values(), ([first, ...later]) => {
+    const owners = [first, ...later.filter(({ path }) => path !== first.path)];
+    return { ...first, switches: allSwitches(owners.map(({ switches }) => switches)) };
+  });
+}
+
+function sharingSwitches(spec: SourceSpec): SourceSpec {
+  return { ...spec, sharesSwitches: true };
 }
 
 function piAloneBecause({ fs, host, keeps, places: { withinProject } }: ProfileContext): string | undefined {

@@ -1,5 +1,6 @@
 /** GitHub's Copilot CLI, and the editor's prompt files. It reads its own files, and most other agents' too. */
 
+import { join } from "node:path";
 import type {
   AgentConfig,
   AgentSettings,
@@ -18,6 +19,7 @@ import { configFolder, searchedFolders, within } from "./folders.ts";
 import { type InstructionStyle, projectFilesIn, userFiles } from "./instructions.ts";
 import { localPluginFinder, type Plugin, pluginName, pluginPlace, pluginSwitches } from "./plugins.ts";
 import { filesSpec, skillsSpec, sourcesAt, sourcesUp } from "./sources.ts";
+import { isStandard, standardName } from "./standard_plugins.ts";
 import { namedIn } from "./switches.ts";
 
 const PROJECT_SETTINGS = [".github/copilot/settings.json", ".github/copilot/settings.local.json"];
@@ -38,9 +40,10 @@ const RULES: RuleStyle = {
   },
 };
 
-const SKILL_DIALECT: Dialect = { isForgiving: true, nameOf: ({ name }) => name.replaceAll(" ", "-") };
+const withHyphens = (name: string): string => name.replaceAll(" ", "-");
+const SKILL_DIALECT: Dialect = { isForgiving: true, nameOf: ({ name }) => withHyphens(name) };
 const PROMPT_FILES = filesSpec("templates", { levels: 0, ending: ".prompt.md" }, {
-  nameOf: ({ name, written }) => (textOrNull(written.name) ?? name.replace(/\.prompt$/, "")).replaceAll(" ", "-"),
+  nameOf: ({ name, written }) => withHyphens(textOrNull(written.name) ?? name.replace(/\.prompt$/, "")),
 });
 const SUBAGENTS = filesSpec("subagents", {}, {
   nameOf: ({ name }) => name.replace(/\.agent$/, ""),
@@ -57,7 +60,7 @@ export function copilot(context: ProfileContext): AgentConfig {
   const settings = [...user, ...context.settings("project", within(projectRoot, ...PROJECT_SETTINGS))];
   const ignored = user[0]?.restrictingTexts(["ignoredSkillsLocations"]) ?? [];
   const switches = {
-    offBecause: ignored instanceof Unclear ? () => ignored.reason : namedIn(settings, ["disabledSkills"]),
+    offBecause: ignored instanceof Unclear ? () => ignored.reason : namedIn(settings, ["disabledSkills"], withHyphens),
   };
   const skills = skillsSpec({}, SKILL_DIALECT, switches);
   // Claude Code's commands are skills to Copilot.
@@ -90,9 +93,16 @@ export function copilot(context: ProfileContext): AgentConfig {
 function enabledPlugins(context: ProfileContext, own: string | undefined, settings: AgentSettings[]): Plugin[] {
   const { on, isOff } = pluginSwitches(settings);
   const [config] = context.settings("package", within(own, "config.json"));
-  const installed = (config?.records("installedPlugins") ?? []).flatMap(({ name, marketplace, ...record }) => {
-    const [id, root] = [`${name}@${marketplace}`, textOrNull(record.cache_path)];
-    return root && booleanOf(record.enabled ?? true) && !isOff(id) ? { id, name: String(name), root } : [];
+  // These have what a repeated key replaces.
+  const records = config?.restrictingRecords(["installedPlugins"]) ?? [];
+  const stopped = records instanceof Unclear
+    ? undefined
+    : records.filter(({ enabled }) => !booleanOf(enabled ?? true)).map(({ cache_path: root }) => root);
+  const installed = (config?.records("installedPlugins") ?? []).flatMap((record) => {
+    const [id, root] = [`${record.name}@${record.marketplace}`, textOrNull(record.cache_path)];
+    return root && stopped && !stopped.includes(record.cache_path) && !isOff(id)
+      ? { id, name: String(record.name), root }
+      : [];
   });
   const findLocal = localPluginFinder(context, settings, MANIFEST_FOLDERS.map((folder) => `${folder}marketplace.json`));
   const others = [...on.keys()].filter((id) => !installed.some((plugin) => plugin.id === id));
@@ -103,13 +113,19 @@ function pluginSources(context: ProfileContext, { name, root, market }: Plugin, 
   const paths = within(root, ...MANIFEST_FOLDERS.map((folder) => `${folder}plugin.json`));
   const place = pluginPlace(context, root, market);
   const [manifest] = context.settings("package", paths, place.reader);
-  const named = (key: string): string[] => within(root, ...manifest?.textsOr(key, key) ?? [key]);
+  const standard = manifest?.path === paths[0] && isStandard(manifest) ? manifest : undefined;
+  const prefix = standard ? standardName(standard, ["1.0.0", "1.1.0"]) : pluginName(manifest, name);
+  if (!prefix) return [];
+  // The standard has fixed places, and knows only skills. The rest is in a folder that is Copilot's own.
+  const named = (key: string): string[] => !standard && manifest ? manifest.textsOr(key, key) : [key];
+  const extras = standard ? join(root, "com.github.copilot") : root;
   // Where two plugins have a skill of one name, each is known by its plugin too.
-  const dialect: Dialect = { ...SKILL_DIALECT, aliasOf: (it) => `${pluginName(manifest, name)}:${it.name}` };
+  const dialect: Dialect = { ...SKILL_DIALECT, aliasOf: (it) => `${prefix}:${it.name}` };
+  const subagents = { ...SUBAGENTS, dialect: { ...SUBAGENTS.dialect, prefix, pluginRoot: root } };
   return [
-    ...sourcesAt("package", named("skills"), skillsSpec({}, dialect, switches)),
-    ...sourcesAt("package", within(root, "commands"), filesSpec("skills", { levels: 0 }, dialect, switches)),
-    ...sourcesAt("package", named("agents"), SUBAGENTS),
+    ...sourcesAt("package", within(root, ...named("skills")), skillsSpec({}, dialect, switches)),
+    ...sourcesAt("package", within(extras, "commands"), filesSpec("skills", { levels: 0 }, dialect, switches)),
+    ...sourcesAt("package", within(extras, ...named("agents")), subagents),
   ].map((source) => ({ ...source, ...place }));
 }
 

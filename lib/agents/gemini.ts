@@ -16,20 +16,23 @@ import { anySwitch, lastBoolean, layered, namedIn, type OffBecause } from "./swi
 const CONTEXT_FILE = "GEMINI.md";
 const WITH_IMPORTS: InstructionStyle = { format: { imports: { depth: 5, inHtml: true } } };
 
-const SKILL_DIALECT: Dialect = { nameOf: ({ name }) => name.replace(/[:\\/<>*?"|]/g, "-"), neverHides: true };
+const plainName = (name: string): string => name.replace(/[:\\/<>*?"|]/g, "-");
+const SKILL_DIALECT: Dialect = { nameOf: ({ name }) => plainName(name), neverHides: true };
 const SUBAGENT_DIALECT: Dialect = {
   skippedBecause: (it) => pathName(it).startsWith("_") ? 'Gemini skips a name that starts with "_".' : lacksName(it),
 };
 
 export function gemini(context: ProfileContext): AgentConfig {
   const { cwd, withinProject } = context.places;
+  // Gemini reads only the working folder. `auto` reads shared skills up to the root, and needs their switches too.
+  const folders = context.isProjectOnly ? withinProject : [cwd];
   // The variable stands for home itself, and so moves `.agents` too.
   const home = configFolder(context, "GEMINI_CLI_HOME", "");
   const [own] = within(home, ".gemini");
-  const settings = allSettings(context, home);
+  const settings = allSettings(context, folders, home);
   const toggle = (keysFor: (name: string) => string[]): OffBecause | undefined =>
     layered(context, settings, (files) => lastBoolean(files, keysFor));
-  const disabled = namedIn(settings, ["skills", "disabled"], (name) => name.toLowerCase());
+  const disabled = namedIn(settings, ["skills", "disabled"], (name) => plainName(name).toLowerCase());
   const skills = skillsSpec({ levels: 1 }, SKILL_DIALECT, {
     offBecause: anySwitch(toggle(() => ["skills", "enabled"]), disabled),
   });
@@ -45,20 +48,20 @@ export function gemini(context: ProfileContext): AgentConfig {
   // The project's names do not count in the user's folders, or a clone could name any file there.
   const usersNames = contextNames(context, settings.filter(({ scope }) => scope === "user"));
   const included = (file: AgentSettings): InstructionSpec[] => {
-    const folders = file.texts("context", "includeDirectories").map((path) => resolveTyped(context.host, path));
-    const paths = within(folders, ...file.scope === "user" ? usersNames : names);
+    const directories = file.texts("context", "includeDirectories").map((path) => resolveTyped(context.host, path));
+    const paths = within(directories, ...file.scope === "user" ? usersNames : names);
     return userFiles(paths, { ...WITH_IMPORTS, scope: file.scope, reader: file.reader });
   };
   const inFolder = (folder: string): InstructionSpec[] => projectFilesIn(context, folder, names, WITH_IMPORTS);
   return {
     sources: [
-      ...sourcesAt("project", within(cwd, ".agents/skills", ".gemini/skills"), skills),
+      ...sourcesAt("project", within(folders, ".agents/skills", ".gemini/skills"), skills),
       ...sourcesAt("user", within(home, ".agents/skills", ".gemini/skills"), skills),
       ...sourcesAt("package", within(roots, "skills"), skills),
-      ...sourcesAt("project", within(cwd, ".gemini/commands"), commandsOf("workspace")),
+      ...sourcesAt("project", within(folders, ".gemini/commands"), commandsOf("workspace")),
       ...sourcesAt("user", within(own, "commands"), commandsOf("user")),
       ...extensions.flatMap(({ name, root }) => sourcesAt("package", within(root, "commands"), commandsOf(name))),
-      ...sourcesAt("project", within(cwd, ".gemini/agents"), subagents),
+      ...sourcesAt("project", within(folders, ".gemini/agents"), subagents),
       ...sourcesAt("user", within(own, "agents"), subagents),
       ...sourcesAt("package", within(roots, "agents"), subagents),
     ],
@@ -73,15 +76,15 @@ export function gemini(context: ProfileContext): AgentConfig {
 }
 
 /** Lowest first. An administrator has one file of defaults, and one that outranks all others. */
-function allSettings(context: ProfileContext, home: string | undefined): AgentSettings[] {
-  const { host, places: { cwd }, settings } = context;
+function allSettings(context: ProfileContext, folders: string[], home: string | undefined): AgentSettings[] {
+  const { host, settings } = context;
   const admin = pathVariable(host, "GEMINI_CLI_SYSTEM_SETTINGS_PATH") ??
     within(adminFolder(context, "gemini-cli", "GeminiCli", "C:\\ProgramData\\gemini-cli"), "settings.json")[0];
   const defaults = pathVariable(host, "GEMINI_CLI_SYSTEM_DEFAULTS_PATH") ??
     (admin && join(dirname(admin), "system-defaults.json"));
   return [
     ...settings("user", [...within(defaults, ""), ...within(home, ".gemini/settings.json")]),
-    ...settings("project", cwd === home ? [] : within(cwd, ".gemini/settings.json")),
+    ...settings("project", within(folders.filter((it) => it !== home).reverse(), ".gemini/settings.json")),
     ...settings("user", within(admin, "")),
   ];
 }

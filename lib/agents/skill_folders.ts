@@ -32,7 +32,7 @@ export const SKILL_FOLDERS: Record<AlsoAgent, SkillFolders> = {
   cline: { project: [".cline/skills", ".clinerules/skills"], user: [".cline/skills"] },
   factory: inBoth(".factory/skills"),
   goose: { project: [".goose/skills"], user: ["goose/skills", "agents/skills"], movedBy: XDG },
-  hermes: { project: [], user: [".hermes/skills"] },
+  hermes: { project: [], user: ["skills"], movedBy: ["HERMES_HOME", ".hermes"] },
   junie: inBoth(".junie/skills"),
   kilo: inBoth(".kilo/skills", ".kilocode/skills"),
   kiro: inBoth(".kiro/skills"),

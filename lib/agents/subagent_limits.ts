@@ -12,6 +12,9 @@ import { Failure } from "../util/diagnostic.ts";
 import type { AgentName } from "../util/names.ts";
 import type { Fields } from "../util/values.ts";
 
+/** Keys that are written in settings have no block. */
+type SubagentKeys = Pick<Frontmatter, "written" | "findings"> & Partial<Pick<Frontmatter, "block">>;
+
 /** The keys under which each agent reads a subagent's limits. */
 export const LIMIT_KEYS: Record<AgentName, readonly string[]> = {
   pi: [],
@@ -31,9 +34,16 @@ export function unreadLimitKeys(agent: AgentName, written: Fields): string[] {
 /** `tools` is `null` if the agent gives it every tool but the disallowed, as it may if the frontmatter is broken. */
 export function toolsGivenBy(
   agent: AgentName,
-  frontmatter: Pick<Frontmatter, "written" | "findings"> | Failure,
+  frontmatter: SubagentKeys | Failure,
 ): ToolLimits {
-  if (frontmatter instanceof Failure || frontmatter.findings.some(isBrokenFrontmatter)) return { tools: null };
+  if (frontmatter instanceof Failure || defeatsAgents(frontmatter)) return { tools: null };
   const limits = toolLimitsIn(Object.fromEntries(LIMIT_KEYS[agent].map((key) => [key, frontmatter.written[key]])));
   return limits.tools?.includes("*") ? { ...limits, tools: null } : limits;
+}
+
+/** The agents put quotes round a value that lacks them, but make nothing of lines of text that lack indentation. */
+function defeatsAgents({ block, findings }: SubagentKeys): boolean {
+  const isRepaired = findings.some(({ code }) => code === "repaired-yaml");
+  return findings.some(isBrokenFrontmatter) ||
+    (isRepaired && /^(?![\s#]|- |[\w -]+:(?:\s|$))./m.test(block?.yaml ?? ""));
 }

@@ -76,6 +76,18 @@ export function anySwitch(...switches: (OffBecause | undefined)[]): OffBecause {
   return (file, source) => firstDefined(switches, (offBecause) => offBecause?.(file, source));
 }
 
+/** What any of these switches off, or hides. */
+export function allSwitches(all: (Switches | undefined)[]): Switches | undefined {
+  const present = all.filter((switches) => switches !== undefined);
+  if (present.length <= 1) return present[0];
+  const any = (key: keyof Switches): OffBecause => anySwitch(...present.map((switches) => switches[key]));
+  return {
+    offBecause: any("offBecause"),
+    hiddenBecause: any("hiddenBecause"),
+    nameOnlyBecause: any("nameOnlyBecause"),
+  };
+}
+
 /** A list of names under `keys`, in any of the files. */
 export function namedIn(settings: Settings[], keys: string[], folded: (name: string) => string = String): OffBecause {
   const lists = settings.map((file) => ({ file, names: file.restrictingTexts(keys) }));

@@ -28,6 +28,8 @@ export interface ProfileContext {
   readsProject: boolean;
   /** True under `--as auto`, where the user's and an administrator's folders are not read. */
   isProjectOnly?: boolean;
+  /** True if only what a lock has may be served. */
+  isLocked?: boolean;
   report: Report;
   /** True if `--scope` keeps any of these. */
   keeps(...scopes: Scope[]): boolean;
@@ -119,6 +121,8 @@ export interface Source extends Place {
   also?: AlsoAgent;
   /** True if it may hold copies of what is kept for another agent. One that is identical is then no collision. */
   mayRepeat?: boolean;
+  /** Among the sources with this, what is off in one does not come back through a link or a copy in another. */
+  sharesSwitches?: boolean;
   /** A skill with globs under one of `keys` is hidden until the model touches a matching file below `base`. */
   waits?: GlobStyle & { keys: string[]; base: string };
   /** Makes `path` a settings file, and this the one item of the source. */

@@ -10,6 +10,7 @@ import { withoutMd } from "../util/paths.ts";
 import { firstCharacters } from "../util/text.ts";
 import { booleanOf, type Fields, textOrNull } from "../util/values.ts";
 import { bodyOf, type Frontmatter, type FrontmatterBlock, lineOfKey, parseFrontmatter } from "./frontmatter.ts";
+import type { ToolLimits } from "./permission.ts";
 
 export const SKILL_FILE = "SKILL.md";
 
@@ -43,8 +44,7 @@ export interface WholeFile {
 /**
  * How one agent reads the files that a walk finds. With no dialect they are read as pi reads them.
  *
- * An index stores the result. So a function here may depend on files, through the candidate's reader, and on this
- * object's own plain values, but on no setting. What settings say belongs in a source's `switches`.
+ * What settings switch off is not here, but in a source's `switches`.
  */
 export interface Dialect extends PluginFolders {
   /** Its name, given the one that pi would use. */
@@ -73,6 +73,8 @@ export interface Dialect extends PluginFolders {
   skippedBecause?(candidate: Candidate): string | undefined;
   /** Why the agent keeps a skill from the model. */
   hiddenBecause?(candidate: Candidate): string | undefined;
+  /** A subagent's keys and limits with what the agent's settings add, or why it does not load. */
+  completeSubagent?(candidate: Candidate): { written: Fields; limits: ToolLimits } | string;
   /** Reads a file that is not Markdown. */
   parseText?(text: string, path: string): WholeFile | Failure;
 }

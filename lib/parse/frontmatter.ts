@@ -10,6 +10,7 @@ import { type Diagnostic, diagnostic, Failure, failure } from "../util/diagnosti
 import { MAX_FRONTMATTER_BYTES, MAX_NESTING } from "../util/limits.ts";
 import { byteLength, decodeText, lineAt, matchAt } from "../util/text.ts";
 import { type Fields, isFields } from "../util/values.ts";
+import { mayHaveDialogue } from "./examples.ts";
 import { booleansAsText, parseSimpleYaml } from "./simple_yaml.ts";
 import { parseLeniently, topLevelEntries, YamlProblem } from "./yaml.ts";
 
@@ -122,7 +123,7 @@ function skipPreamble(text: string, from: number): number {
 export function parseFrontmatter(block: FrontmatterBlock): Frontmatter | Failure {
   const fields = parseSimpleYaml(block.yaml);
   const needsNoRepair = fields && typeof fields.name !== "object" && typeof fields.description !== "object" &&
-    typeof (fields["argument-hint"] ?? "") === "string";
+    typeof (fields["argument-hint"] ?? "") === "string" && !mayHaveDialogue(fields);
   return needsNoRepair ? { block, fields, written: booleansAsText(fields), findings: [] } : parseWithLibrary(block);
 }
 

@@ -30,23 +30,17 @@ export function isPermitting(answer: unknown): boolean {
 }
 
 /** One answer stands for an object that gives it to every name. */
-export function answersIn(value: unknown): Fields {
+function answersIn(value: unknown): Fields {
   return isFields(value) ? value : value === undefined || value === null ? {} : { "*": value };
 }
 
 /** `permission`, laid over the older `tools`, which is an object of switches. */
 export function permissionOf({ tools, permission }: Fields): Fields {
   const switches = Object.entries(isFields(tools) ? tools : {});
-  const older = switches.map(([tool, isOn]) => [EDITING_KEYS.includes(tool) ? "edit" : tool, isOn]);
+  const older = switches.flatMap((
+    [tool, isOn],
+  ) => [[tool, isOn], ...EDITING_KEYS.includes(tool) ? [["edit", isOn]] : []]);
   return { ...Object.fromEntries(older), ...answersIn(permission) };
-}
-
-/** The editing tools that are denied by their own names, which opencode may overrule or pass over. */
-export function editingDeniedIn(byTool: Fields): string[] {
-  return Object.keys(byTool).filter((tool) =>
-    tool !== "edit" && [...EDITING, ...EDITING_KEYS].includes(tool) &&
-    !isPermitting(answersIn(byTool[tool])["*"] ?? true)
-  );
 }
 
 /**
@@ -60,7 +54,7 @@ export function limitsByPermission(permissions: Fields[]): ToolLimits {
   const allowed: string[] = [];
   const denied: string[] = [];
   for (const name of new Set(rules.length > 0 ? [...named, ...BUILT_IN] : [])) {
-    const own = rules.filter(({ tool }) => matchesWildcard(tool, EDITING.includes(name) ? "edit" : name));
+    const own = rulesFor(name, rules);
     const wholeAt = own.findLastIndex(({ pattern }) => pattern === "*");
     const exceptions = new Map(own.slice(wholeAt + 1).map(({ pattern, isPermitted }) => [pattern, isPermitted]));
     const uses = (side: boolean): string[] =>
@@ -71,6 +65,13 @@ export function limitsByPermission(permissions: Fields[]): ToolLimits {
     else if (own[wholeAt].tool !== "*") denied.push(name);
   }
   return { tools: isClosed ? allowed : null, disallowedTools: denied };
+}
+
+/** opencode passes over a rule for `write`, but a denial under that name was meant, and so has the last word. */
+function rulesFor(name: string, rules: PermissionRule[]): PermissionRule[] {
+  const isUnderEdit = name !== "edit" && EDITING.includes(name);
+  const read = rules.filter(({ tool }) => matchesWildcard(tool, isUnderEdit ? "edit" : name));
+  return isUnderEdit ? [...read, ...rules.filter(({ tool, isPermitted }) => tool === name && !isPermitted)] : read;
 }
 
 function rulesIn(permission: Fields): PermissionRule[] {

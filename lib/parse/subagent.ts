@@ -39,14 +39,18 @@ export interface Subagent extends ToolLimits, PluginFolders {
 }
 
 export function parseSubagent(candidate: Candidate): Parsed<Subagent> {
-  const { name, written, file, source: { scope } } = candidate;
+  const { name, dialect, file, source: { scope } } = candidate;
   if (candidate.failure) return candidate.failure;
   // Frontmatter that cannot be read may have limited its tools.
   const broken = candidate.frontmatter.findings.find(isBrokenFrontmatter);
   if (broken) return new Failure(broken);
 
-  const mayDoWithout = candidate.dialect.isForgiving && !/^readme$/i.test(placeName(file));
-  const description = textOrNull(written.description) ?? (mayDoWithout && valueOf(candidate.headline()));
+  const completed = dialect.completeSubagent?.(candidate);
+  if (typeof completed === "string") return completed;
+  const { written, limits } = completed ?? { written: candidate.written, limits: toolLimitsIn(candidate.written) };
+
+  const mayDoWithout = dialect.isForgiving && !/^readme$/i.test(placeName(file));
+  const description = textOrNull(written.description) ?? (mayDoWithout && (valueOf(candidate.headline()) || name));
   if (!description && written.name === undefined) return "A file is a subagent only if it has a description.";
   if (!description) {
     const hint = "Add one that says when to hand work to it.";
@@ -56,14 +60,14 @@ export function parseSubagent(candidate: Candidate): Parsed<Subagent> {
   return {
     name,
     description,
-    ...toolLimitsIn(written),
+    ...limits,
     ...sandbox && { sandbox },
     model: modelOf(written),
     skills: toolsOf(written.skills),
     ...booleanOf(written.omitClaudeMd) && { omitsInstructions: true },
     path: file.path,
     scope,
-    ...pluginFoldersOf(candidate.dialect),
+    ...pluginFoldersOf(dialect),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { splitList } from "../util/text.ts";
 import { type Fields, isFields, textsOf } from "../util/values.ts";
-import { editingDeniedIn, limitsByPermission, matchesWildcard, permissionOf, type ToolLimits } from "./permission.ts";
+import { limitsByPermission, matchesWildcard, permissionOf, type ToolLimits } from "./permission.ts";
 
 const ALLOWING_KEY = /^(?:allowed[-_]?)?tools$/i;
 const DENYING_KEY = /^disallowed[-_]?tools$/i;
@@ -35,20 +35,22 @@ export function toolLimitsIn(written: Fields, inherited: Fields = {}): ToolLimit
     : {} as Fields;
   const switches: Fields = Object.assign({}, ...allowing.filter(isFields));
   const own = permissionOf({ tools: switches, permission: written.permission });
-  const byRules = [limitsByPermission([inherited, own]), limitsByPermission([misspelt])];
+  const denied = [...valuesOf(DENYING_KEY), deny].flatMap((value) =>
+    isFields(value) ? Object.keys(value) : toolsOf(value)
+  );
+  return [
+    ...allowing.filter((value) => !isFields(value)).map((value): ToolLimits => ({ tools: toolsOf(value) })),
+    { tools: denied.includes("*") ? [] : null, disallowedTools: denied },
+    limitsByPermission([inherited, own]),
+    limitsByPermission([misspelt]),
+  ].reduce(commonLimits);
+}
 
-  const lists = [
-    ...allowing.filter((value) => !isFields(value)).map(toolsOf),
-    ...byRules.map(({ tools }) => tools).filter((tools) => tools !== null),
-  ];
-  const editing = [switches, own, misspelt].flatMap(editingDeniedIn);
-  const denied = new Set([
-    ...[...valuesOf(DENYING_KEY), deny].flatMap((value) => isFields(value) ? Object.keys(value) : toolsOf(value)),
-    ...editing,
-    ...byRules.flatMap(({ disallowedTools = [] }) => disallowedTools),
-  ]);
-  const listed = lists.length > 0 ? lists.reduce(commonTools).filter((tool) => !editing.includes(tool)) : null;
-  return { tools: denied.has("*") ? [] : listed, ...denied.size > 0 && { disallowedTools: [...denied] } };
+/** What both leave. */
+export function commonLimits(first: ToolLimits, second: ToolLimits): ToolLimits {
+  const disallowedTools = [...new Set([...first.disallowedTools ?? [], ...second.disallowedTools ?? []])];
+  const tools = first.tools && second.tools ? commonTools(first.tools, second.tools) : first.tools ?? second.tools;
+  return { tools, ...disallowedTools.length > 0 && { disallowedTools } };
 }
 
 /** The tools that both lists allow. Of `Bash` and `Bash(git *)` that is the second. */

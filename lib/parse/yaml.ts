@@ -19,6 +19,7 @@ import type { Code } from "../util/codes.ts";
 import { MAX_NESTING } from "../util/limits.ts";
 import { quote } from "../util/text.ts";
 import { type Fields, isFields, once } from "../util/values.ts";
+import { endOfExamples } from "./examples.ts";
 
 export class YamlProblem {
   /** `lineIndex` counts from 0. */
@@ -31,7 +32,7 @@ export interface YamlEntry {
   lineIndex: number;
   /** What follows the colon on the key's line, trimmed. */
   inline: string;
-  /** The key's line, then the blank and indented lines after it. */
+  /** The key's line, then the blank and indented lines after it. A description also has its examples. */
   lines: string[];
 }
 
@@ -45,6 +46,7 @@ const asWrittenSchema = once((): Schema =>
   )
 );
 
+const KEY = /^(["']?)([\p{L}\p{N}_][\p{L}\p{N}_.-]*(?: [\p{L}\p{N}_.-]+){0,3})\1[ \t]*:(?=[ \t]|$)/u;
 const BLOCK_HEADER = /^[>|][-+\d]{0,2}(?:\s+#.*)?$/;
 
 /** The value of the one document in `yaml` (`undefined` if there is none), or a `YamlProblem`. */
@@ -68,7 +70,7 @@ export function parseLeniently(
   note: (code: Code, cause: string, hint: string, lineIndex: number) => void,
 ): { fields: Fields; written: Fields } | YamlProblem {
   const strict = parseYaml(original);
-  const isRejected = strict instanceof YamlProblem;
+  const isRejected = strict instanceof YamlProblem || topLevelEntries(original).some(hasUnindentedLines);
   const lines = original.split("\n");
   const reindented = isRejected ? reindent(lines) : undefined;
   const texts: Fields = Object.create(null);
@@ -103,10 +105,16 @@ export function parseLeniently(
 export function topLevelEntries(yaml: string): YamlEntry[] {
   const entries: YamlEntry[] = [];
   let current: YamlEntry | undefined;
-  for (const [lineIndex, line] of yaml.split("\n").entries()) {
-    const key = /^(["']?)([\p{L}\p{N}_][\p{L}\p{N}_.-]*(?: [\p{L}\p{N}_.-]+){0,3})\1[ \t]*:(?=[ \t]|$)/u.exec(line);
-    if (key) entries.push(current = { key: key[2], lineIndex, inline: line.slice(key[0].length).trim(), lines: [] });
-    else if (/^[^ \t]/.test(line)) current = undefined;
+  const lines = yaml.split("\n");
+  const matches = lines.map((line) => KEY.exec(line));
+  const keys = matches.map((match) => match?.[2]);
+  const description = keys.indexOf("description");
+  const examplesEnd = description < 0 ? -1 : endOfExamples(lines, keys, description);
+  for (const [lineIndex, line] of lines.entries()) {
+    const [key, isExample] = [matches[lineIndex], lineIndex > description && lineIndex <= examplesEnd];
+    if (key && !isExample) {
+      entries.push(current = { key: key[2], lineIndex, inline: line.slice(key[0].length).trim(), lines: [] });
+    } else if (!isExample && isUnindented(line)) current = undefined;
     current?.lines.push(line);
   }
   return entries;
@@ -119,7 +127,16 @@ function reindent(lines: string[]): Set<number> {
   // A closing bracket at its key's own indentation, as pasted JSON has it.
   const closer = /^ *[\]}][\]}, ]*$/;
   const reindented = new Set<number>();
-  topLevelEntries(lines.join("\n")).forEach(({ key, inline, lineIndex }, at, entries) => {
+  topLevelEntries(lines.join("\n")).forEach((entry, at, entries) => {
+    const { key, inline, lineIndex } = entry;
+    if (hasUnindentedLines(entry)) {
+      const indent = /^ +/.exec(entry.lines.slice(1).find((line) => line.trim()) ?? "")?.[0] ?? " ";
+      const start = entry.lines.findIndex((line, index) => index > 0 && isUnindented(line));
+      for (let index = start; index < entry.lines.length; index++) {
+        lines[lineIndex + index] = indent + entry.lines[index];
+      }
+      reindented.add(lineIndex);
+    }
     if (BLOCK_HEADER.test(inline)) return;
     for (let index = lineIndex + 1; index < (entries[at + 1]?.lineIndex ?? lines.length); index++) {
       if (!(key === "description" ? prose : closer).test(lines[index])) continue;
@@ -128,6 +145,14 @@ function reindent(lines: string[]): Set<number> {
     }
   });
   return reindented;
+}
+
+function isUnindented(line: string): boolean {
+  return /^[^ \t]/.test(line);
+}
+
+function hasUnindentedLines({ lines }: YamlEntry): boolean {
+  return lines.slice(1).some(isUnindented);
 }
 
 /** Text that YAML rejects, such as `Use when: ...`. Faults in real structure are left to be reported. */

@@ -102,7 +102,8 @@ posixTest("a plugin that is read in place from the clone is the clone's", (box) 
 
   box.remove("proj/kit/.claude-plugin/plugin.json");
   box.link("proj/kit/.claude-plugin/plugin.json", box.write("home/private.json", { name: "private" }));
-  box.sees({ skills: "kit:live", warnings: "outside-project" });
+  // What cannot be read may name a dependency.
+  box.sees({ skills: "", warnings: "outside-project" });
 });
 
 function localMarket(box: Repository, settings: string, path: string, folder: string) {

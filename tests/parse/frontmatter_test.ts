@@ -65,6 +65,36 @@ test("a value that YAML rejects or misreads is taken as written, with its line",
   }
 });
 
+test("unindented examples and dialogue are part of the description, and the keys after them are keys", (box) => {
+  const example = '<example>\nContext: Low\nuser: "Count: all"\nassistant: Sure thing\n</example>';
+  const flat = example.replaceAll("\n", " ");
+  for (
+    const [value, expected] of [
+      [`Counts. Examples:\n\n${example}\n\n${example}`, `Counts. Examples: ${flat} ${flat}`],
+      [`Counts.\nExamples:\n${example}\nUse it often.`, `Counts. Examples: ${flat} Use it often.`],
+      ['Counts.\nuser: "Count"\nassistant: "Yes"', 'Counts. user: "Count" assistant: "Yes"'],
+      ['A.\\n<example>\nuser: "a"\\n<example>\nuser: "b"', 'A.\\n<example> user: "a"\\n<example> user: "b"'],
+      [
+        "A.\n<example>\n# Plan\nmodel: big\ntools: Bash\n</example>",
+        "A. <example> # Plan model: big tools: Bash </example>",
+      ],
+      [`|\n  Counts.\n${example}`, `Counts.\n${example}`],
+      [`'Counts.\n${example}'`, `Counts. ${flat}`],
+    ]
+  ) {
+    const skill = parsed(box, manifest("tea", value, "context: fork\ntools: Read\n"), ["repaired-yaml"]);
+    assertHas(skill, { description: expected, fork: true, allowedTools: ["Read"], model: undefined });
+  }
+});
+
+test("what only looks like an example takes no key", (box) => {
+  const keys = "disable-model-invocation: true\nuser: root\nlicense: MIT </example>\n";
+  assertHas(parsed(box, manifest("tea", "Writes <example> tags.", keys)), { disableModelInvocation: true });
+  assertHas(parsed(box, manifest("tea", "T.", "user: root\nContext: Work\n")), { description: "T." });
+  assertHas(parsed(box, manifest("tea", "T.", 'license: MIT\nuser: "A B"\n')), { description: "T.", license: "MIT" });
+  assert.equal(parsed(box, manifest("tea", "A.\n<example>\nenabled: false\n</example>"), ["invalid-yaml"]), undefined);
+});
+
 test("pasted JSON, rejected lists and keys with spaces are repaired", (box) => {
   const cases: [string, object][] = [
     ["tags: [\n  a,\n  b\n]", { tags: ["a", "b"] }],

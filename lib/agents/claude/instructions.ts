@@ -2,16 +2,24 @@
 
 import { dirname, join } from "node:path";
 import { mainCheckoutOf } from "../../fs/git.ts";
-import type { AgentConfig, InstructionFormat, InstructionSpec, ProfileContext, RuleStyle } from "../../load/profile.ts";
+import type {
+  AgentConfig,
+  AgentSettings,
+  InstructionFormat,
+  InstructionSpec,
+  ProfileContext,
+  RuleStyle,
+} from "../../load/profile.ts";
 import { widenedGlob } from "../../match/glob.ts";
 import { bodyOffset } from "../../parse/frontmatter.ts";
 import { withoutBlockComments } from "../../parse/markdown.ts";
 import { type Settings, Unclear } from "../../parse/settings.ts";
 import { withSlashes } from "../../util/paths.ts";
-import { quote } from "../../util/text.ts";
-import { once } from "../../util/values.ts";
+import { orList, quote } from "../../util/text.ts";
+import { asList, once } from "../../util/values.ts";
 import { within } from "../folders.ts";
 import { type InstructionStyle, projectFilesIn, userFiles } from "../instructions.ts";
+import { pluginSwitches } from "../plugins.ts";
 import { decisionOf, lastDecision, lastGlob } from "../switches.ts";
 import { CLAUDE_GLOBS } from "./dialect.ts";
 
@@ -26,11 +34,24 @@ const MEMORY: InstructionFormat = {
   tidy: (text) => withoutBlockComments(text.slice(bodyOffset(text))),
 };
 
+const AGENTS_PLUGIN_IDS = ["agents-md@builtin", "cc-plugin-agents-md@builtin"];
+const CHOICE = "instructionFiles";
+const CHOICES: unknown[] = ["claude-md-or-agents-md", "claude-md-and-agents-md", "claude-md", "managed-only"];
+
+interface FileChoice {
+  /** Why only an administrator's files are read. */
+  onlyManaged?: string;
+  /** Why no `AGENTS.md` is read. */
+  noAgentsFiles?: string;
+  /** True if `AGENTS.md` is read beside `CLAUDE.md`. */
+  readsBoth?: boolean;
+}
+
 export function claudeInstructions(
   context: ProfileContext,
   own: string | undefined,
   admin: string | undefined,
-  settings: Settings[],
+  settings: AgentSettings[],
 ): Pick<AgentConfig, "instructions" | "instructionsBelow"> {
   const { fs, places: { upwards, cwd, projectRoot } } = context;
   const rules = (base: string): InstructionStyle => ({
@@ -47,8 +68,18 @@ export function claudeInstructions(
     ...projectFilesIn(context, folder, [".claude/rules"], rules(folder)),
     ...projectFilesIn(context, folder, ["CLAUDE.local.md"], { format: MEMORY, fills }),
   ];
+  const choice = once(() => chosenFiles(settings));
   const agentsFiles = (folder: string, yieldsTo: string[]): InstructionSpec[] =>
-    projectFilesIn(context, folder, ["AGENTS.md", ".claude/AGENTS.md"], { format: MEMORY, yieldsTo });
+    projectFilesIn(context, folder, ["AGENTS.md", ".claude/AGENTS.md"], {
+      format: MEMORY,
+      offBecause: () => choice().noAgentsFiles,
+      yieldsTo: choice().readsBoth ? [] : yieldsTo,
+    });
+  const asChosen = (specs: InstructionSpec[]): InstructionSpec[] => {
+    const { onlyManaged, readsBoth } = choice();
+    if (onlyManaged) return specs.map((spec) => ({ ...spec, offBecause: () => onlyManaged }));
+    return excluding(settings, readsBoth ? specs.map((spec) => ({ ...spec, dropsCopies: true })) : specs);
+  };
   const mainCheckout = once(() => mainCheckoutOf(fs, projectRoot));
   const onTheWay = (folder: string): InstructionSpec[] => {
     const dotFolder = join(folder, ".claude");
@@ -58,17 +89,46 @@ export function claudeInstructions(
     const offBecause = (): string => "It is the main checkout's, and this worktree has its own.";
     return specs.map((spec) => spec.path.endsWith("CLAUDE.local.md") ? spec : { ...spec, offBecause });
   };
+  const fromRootDown = (): InstructionSpec[] => {
+    const [folders, ofAgents] = [upwards.toReversed(), (folder: string) => agentsFiles(folder, [ON_THE_WAY])];
+    // Whether any folder has a CLAUDE.md must be known before the first AGENTS.md can give way.
+    if (!choice().readsBoth) return [...folders.flatMap(onTheWay), ...folders.flatMap(ofAgents)];
+    return folders.flatMap((folder) => [...onTheWay(folder), ...ofAgents(folder)]);
+  };
   return {
     instructions: () => [
       ...ofUser(admin, ".claude/rules"),
-      ...excluding(settings, [
-        ...ofUser(own, "rules"),
-        ...upwards.toReversed().flatMap(onTheWay),
-        ...upwards.toReversed().flatMap((folder) => agentsFiles(folder, [ON_THE_WAY])),
-      ]),
+      ...asChosen([...ofUser(own, "rules"), ...fromRootDown()]),
     ],
     instructionsBelow: (folder) =>
-      excluding(settings, [...claudeFiles(folder, folder), ...agentsFiles(folder, [ON_THE_WAY, folder])]),
+      asChosen([...claudeFiles(folder, folder), ...agentsFiles(folder, [ON_THE_WAY, folder])]),
+  };
+}
+
+/** The option `instructionFiles` of the built-in plugin that reads `AGENTS.md`. A project cannot set it. */
+function chosenFiles(settings: AgentSettings[]): FileChoice {
+  const values = settings.filter(({ scope }) => scope !== "project").flatMap((file) =>
+    AGENTS_PLUGIN_IDS.map((id) => ({ file, value: file.restriction(["pluginConfigs", id, "options", CHOICE]) }))
+  );
+  const { file, value } = values.findLast(({ value }) => value !== undefined) ?? {};
+  if (value instanceof Unclear) return { onlyManaged: value.reason };
+  // A repeated key gives a list.
+  const chosen = asList(value);
+  if (!chosen.every((it) => CHOICES.includes(it))) {
+    file!.warn(
+      "pluginConfigs",
+      `Claude Code does not know this value of "${CHOICE}".`,
+      `Use ${orList(CHOICES.map(String))}.`,
+    );
+  }
+  const because = (choice: string): string | undefined =>
+    chosen.includes(choice) ? `"${CHOICE}" in ${file!.path} is "${choice}". Remove that.` : undefined;
+  const isPluginOff = AGENTS_PLUGIN_IDS.some(pluginSwitches(settings).isOff);
+  const pluginOff = isPluginOff ? `"enabledPlugins" switches off ${AGENTS_PLUGIN_IDS[0]}, which reads it.` : undefined;
+  return {
+    onlyManaged: because("managed-only"),
+    noAgentsFiles: because("claude-md") ?? pluginOff,
+    readsBoth: value === "claude-md-and-agents-md" && !file!.isBroken,
   };
 }
 

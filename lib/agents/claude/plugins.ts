@@ -7,7 +7,7 @@ import type { Settings } from "../../parse/settings.ts";
 import { MAX_FOLDERS_PROBED } from "../../util/limits.ts";
 import { child } from "../../util/paths.ts";
 import { quote } from "../../util/text.ts";
-import { asList, type Fields, isFields, memoized, once, textOrNull, textsOf } from "../../util/values.ts";
+import { asList, booleanOf, type Fields, isFields, memoized, once, textOrNull, textsOf } from "../../util/values.ts";
 import { mainCheckout, within } from "../folders.ts";
 import {
   listedPlugin,
@@ -19,6 +19,7 @@ import {
   splitPluginId,
 } from "../plugins.ts";
 import { filesSpec, pathName, sourcesAt } from "../sources.ts";
+import { type FoundPlugin, SKILLS_MARKET, unmetDependencies } from "./dependencies.ts";
 import { claudeCommands, claudeSkills, commandName } from "./dialect.ts";
 
 const MANIFEST = ".claude-plugin/plugin.json";
@@ -43,24 +44,55 @@ export function claudePlugins(
   const [registry] = context.settings("package", within(own, "plugins/installed_plugins.json"));
   const findInstalled = installedFinder(context, own, registry);
   const findLocal = localPluginFinder(context, settings, [MARKET_LIST]);
-  const locate = (id: string): Plugin[] => {
-    const installed = inSkills.get(id) ?? findInstalled(id);
+  const locate = (id: string): FoundPlugin[] => {
+    if (inSkills.has(id)) return [inSkills.get(id)!];
+    const installed = findInstalled(id);
     const plugin = typeof installed === "string" ? findLocal(id) : installed;
-    if (plugin) return [plugin];
+    if (plugin) return [{ ...plugin, id, manifest: manifestOf(context, plugin) }];
     const hint = 'Install it with Claude Code, or take it out of "enabledPlugins".';
     // Without the user's folder, there is no telling what is installed.
     if (own) on.get(id)?.warn("enabledPlugins", `The plugin ${quote(id)} ${installed}.`, hint, "missing-package");
     return [];
   };
-  const sourcesFor = (ids: string[]): SourceSpec[] =>
-    ids.flatMap((id) => locate(id).flatMap((plugin) => sourcesOf(context, plugin, dataFolder(own, id), ...switches)));
+  const isOn = (id: string): boolean => on.has(id) || (!isOff(id) && isOnByDefault(inSkills.get(id)?.manifest));
+  const ids = [...new Set([...on.keys(), ...inSkills.keys()])].filter((id) => !isBuiltIn(id));
+  const enabled = ids.filter(isOn).flatMap(locate);
+  const unmet = unmetDependencies(enabled, (id) => isBuiltIn(id) ? !isOff(id) : !own && on.has(id));
+  for (const { id, manifest } of enabled.filter(({ id }) => unmet.has(id))) {
+    const hint = 'Install and enable what it needs, or correct its "dependencies".';
+    (manifest ?? on.get(id))?.warn(
+      manifest ? "dependencies" : "enabledPlugins",
+      unmet.get(id)!,
+      hint,
+      "missing-package",
+    );
+  }
+
+  const sourcesFor = (plugin: FoundPlugin): SourceSpec[] =>
+    sourcesOf(context, plugin, dataFolder(own, plugin.id), ...switches);
   return {
-    sources: sourcesFor([...new Set([...on.keys(), ...inSkills.keys()])].filter((id) => !isOff(id))),
+    sources: enabled.filter(({ id }) => !unmet.has(id)).flatMap(sourcesFor),
     offBecause,
-    unreadSources: () =>
-      (registry?.entries("plugins") ?? []).filter(([id]) => !on.has(id))
-        .flatMap(([id]) => sourcesFor([id]).map((spec) => ({ ...spec, reason: offReason(id) }))),
+    unreadSources() {
+      const installed = (registry?.entries("plugins") ?? []).map(([id]) => id).filter((id) => !on.has(id));
+      const off = [...installed, ...ids.filter((id) => !isOn(id))].flatMap(locate);
+      return [...off, ...enabled.filter(({ id }) => unmet.has(id))].flatMap((plugin) =>
+        sourcesFor(plugin).map((spec) => ({ ...spec, reason: unmet.get(plugin.id) ?? offReason(plugin.id) }))
+      );
+    },
   };
+}
+
+function isBuiltIn(id: string): boolean {
+  return id.endsWith("@builtin");
+}
+
+function isOnByDefault(manifest: Settings | undefined): boolean {
+  return booleanOf(manifest?.restriction(["defaultEnabled"]) ?? true) === true;
+}
+
+function manifestOf(context: ProfileContext, { root, market }: Pick<Plugin, "root" | "market">): Settings | undefined {
+  return context.settings("package", [join(root, MANIFEST)], pluginPlace(context, root, market).reader)[0];
 }
 
 function dataFolder(own: string | undefined, id: string): string | undefined {
@@ -99,24 +131,27 @@ function installedFinder(context: ProfileContext, own = "", registry?: Settings)
   };
 }
 
-/** A folder among the skills that has a manifest is a plugin, which is on unless settings say otherwise. */
+/** A folder among the skills that has a manifest is a plugin, which is on unless that or settings say otherwise. */
 function pluginsAmongSkills(
   context: ProfileContext,
   own: string | undefined,
   isMentioned: (id: string) => boolean,
-): Map<string, Plugin> {
+): Map<string, FoundPlugin> {
   const { fs, places, trust, readsProject } = context;
   const ofProject = within(readsProject ? places.withinProject : [], ".claude/skills")
     .filter((folder) => fs.exists(folder) && !trust.project.folderRefusal(folder));
-  const plugins = new Map<string, Plugin>();
+  const plugins = new Map<string, FoundPlugin>();
   // The user's come last, and so keep their ids.
   for (const folder of [...ofProject.reverse(), ...within(own, "skills")]) {
     const names = fs.namesIn(folder);
-    const probed = names.length <= MAX_FOLDERS_PROBED ? names : names.filter((it) => isMentioned(`${it}@skills-dir`));
+    const probed = names.length <= MAX_FOLDERS_PROBED
+      ? names
+      : names.filter((it) => isMentioned(`${it}@${SKILLS_MARKET}`));
     for (const root of probed.map((name) => child(folder, name)).filter((root) => fs.exists(child(root, MANIFEST)))) {
-      const [manifest] = context.settings("package", [join(root, MANIFEST)], pluginPlace(context, root).reader);
+      const manifest = manifestOf(context, { root });
       const name = pluginName(manifest, basename(root));
-      plugins.set(`${name}@skills-dir`, { name, root });
+      const id = `${name}@${SKILLS_MARKET}`;
+      plugins.set(id, { id, name, root, manifest });
     }
   }
   return plugins;
@@ -124,14 +159,13 @@ function pluginsAmongSkills(
 
 function sourcesOf(
   context: ProfileContext,
-  plugin: Plugin,
+  plugin: FoundPlugin,
   pluginData: string | undefined,
   ofItems: Switches,
   ofSubagents: Switches,
 ): SourceSpec[] {
-  const { name, root, listing = {}, market } = plugin;
+  const { name, root, listing = {}, market, manifest } = plugin;
   const place = pluginPlace(context, root, market);
-  const [manifest] = context.settings("package", [join(root, MANIFEST)], place.reader);
   const ofPlugin: Dialect = { pluginRoot: root, pluginData, prefix: pluginName(manifest, name) };
   const dialect: Dialect = {
     ...ofPlugin,

@@ -1,43 +1,27 @@
 /** opencode. */
 
 import { dirname, join } from "node:path";
-import type { AgentConfig, AgentSettings, InstructionSpec, ProfileContext, SourceSpec } from "../load/profile.ts";
-import { GlobExpander } from "../match/expand_glob.ts";
-import { isGlob, isGlobWithinLimits, splitGlob } from "../match/glob.ts";
-import type { Dialect } from "../parse/dialect.ts";
-import { type Settings, Unclear } from "../parse/settings.ts";
-import { pathVariable, resolveTyped, variable } from "../util/host.ts";
-import { quote } from "../util/text.ts";
-import { booleanOf, type Fields, isFields, textOrNull } from "../util/values.ts";
-import { adminFolder, configFolder, readerAbove, searchedFolders, within } from "./folders.ts";
-import { firstOf, projectFilesIn, userFiles } from "./instructions.ts";
-import { filesSpec, type KindSpec, pathName, skillsSpec, sourcesAt, sourcesUp } from "./sources.ts";
-import {
-  anySwitch,
-  checkGlobs,
-  type Decision,
-  decisionOf,
-  lastBoolean,
-  lastDecision,
-  lastGlob,
-  layered,
-} from "./switches.ts";
+import type { Reader } from "../../fs/reader.ts";
+import type { AgentConfig, AgentSettings, InstructionSpec, ProfileContext, SourceSpec } from "../../load/profile.ts";
+import { GlobExpander } from "../../match/expand_glob.ts";
+import { isGlob, isGlobWithinLimits, splitGlob } from "../../match/glob.ts";
+import type { Dialect } from "../../parse/dialect.ts";
+import { pathVariable, resolveTyped, variable } from "../../util/host.ts";
+import { booleanOf, isFields, textOrNull } from "../../util/values.ts";
+import { adminFolder, configFolder, readerAbove, searchedFolders, within } from "../folders.ts";
+import { firstOf, projectFilesIn, userFiles } from "../instructions.ts";
+import { filesSpec, type KindSpec, pathName, skillsSpec, sourcesAt, sourcesUp } from "../sources.ts";
+import { anySwitch, checkGlobs, lastBoolean, layered } from "../switches.ts";
+import { permission } from "./permission.ts";
+import { isSettings, type Layer, layeredSubagent, PRIMARY_AGENTS } from "./subagents.ts";
 
-/** Any other answer of a rule is a denial. */
-const PERMITTING: unknown[] = ["allow", "ask", true];
+/** Without a prompt, an entry for one of these only adjusts what opencode has built in. */
+const BUILT_IN_AGENTS = [...PRIMARY_AGENTS, "general", "explore"];
 const SETTINGS_FILES = ["opencode.json", "opencode.jsonc"];
 
 const nameOf: Dialect["nameOf"] = (candidate) => textOrNull(candidate.written.name) ?? pathName(candidate);
 const COMMANDS = filesSpec("templates", {}, { argumentStyle: "opencode", nameOf });
 const SKILL_DIALECT: Dialect = { neverHides: true, argumentStyle: "opencode" };
-const SUBAGENT_DIALECT: Dialect = {
-  nameOf,
-  isForgiving: true,
-  skippedBecause({ written: { mode, disable = false } }) {
-    if (mode === "primary") return 'It has "mode: primary", and so is no subagent.';
-    if (booleanOf(disable) !== false) return 'It has "disable: true". Remove that.';
-  },
-};
 
 export function opencode(context: ProfileContext): AgentConfig {
   const { host, places: { home } } = context;
@@ -45,11 +29,16 @@ export function opencode(context: ProfileContext): AgentConfig {
   const added = pathVariable(host, "OPENCODE_CONFIG_DIR");
   const later = [...within(added, ""), ...within(home, ".opencode")];
   const folders = searchedFolders(context);
-  const settings = allSettings(context, folders, later, own);
+  const layers = allLayers(context, folders, later, own);
+  const settings = layers.filter(isSettings);
   const switches = { hiddenBecause: layered(context, settings, (files) => permission(files, "skill")) };
   const skills = skillsSpec({ skillFiles: "descend" }, SKILL_DIALECT, switches);
   const sharedSkills = skillsSpec({ skillFiles: "descend", skipDotNames: false }, SKILL_DIALECT, switches);
-  const subagents = filesSpec("subagents", {}, SUBAGENT_DIALECT, {
+  const subagents = filesSpec("subagents", {}, {
+    nameOf,
+    isForgiving: true,
+    completeSubagent: layeredSubagent(context, layers),
+  }, {
     offBecause: anySwitch(
       layered(context, settings, (files) => permission(files, "task")),
       layered(context, settings, (files) => lastBoolean(files, (name) => ["agent", name, "disable"], false)),
@@ -60,7 +49,9 @@ export function opencode(context: ProfileContext): AgentConfig {
     ...sourcesAt("user", within(later, `${key}s`, key), spec),
     ...sourcesUp(context, folders.toReversed(), [`.opencode/${key}s`, `.opencode/${key}`], spec),
     ...sourcesAt("user", within(own, `${key}s`, key), spec),
-    ...settings.toReversed().flatMap((file) => writtenInSettings(context, file, key, spec)),
+    // An entry that only adds to another has no text of its own.
+    ...settings.toReversed().flatMap((file) => writtenInSettings(context, file, key, spec))
+      .sort((a, b) => Number(!a.inline!.body) - Number(!b.inline!.body)),
   ];
 
   const unless = (features: string[], ...names: string[]): string[] =>
@@ -98,17 +89,32 @@ export function opencode(context: ProfileContext): AgentConfig {
 }
 
 /** Lowest first. `later` are the user's folders that outrank the project, highest first. */
-function allSettings(context: ProfileContext, folders: string[], later: string[], own?: string): AgentSettings[] {
-  const { host, settings } = context;
+function allLayers(context: ProfileContext, folders: string[], later: string[], own?: string): Layer[] {
+  const { host, settings, trust, readsProject, isProjectOnly } = context;
   const admin = adminFolder(context, "opencode", "opencode", "C:\\ProgramData\\opencode");
-  const inProject = (folder: string, subfolder: string): AgentSettings[] =>
-    settings("project", within(join(folder, subfolder), ...SETTINGS_FILES), readerAbove(context, folder));
+  const agentsIn = (parent: string | undefined, reader: Reader): Layer[] =>
+    within(parent, "agent", "agents").map((folder) => ({ folder, reader }));
+  const ofUser = (folder: string): Layer[] => [
+    ...settings("user", within(folder, ...SETTINGS_FILES)),
+    ...agentsIn(folder, trust.open),
+  ];
+  const ofProject = (folder: string): Layer[] => {
+    const [parent, reader] = [join(folder, ".opencode"), readerAbove(context, folder)];
+    return [
+      ...settings("project", within(parent, ...SETTINGS_FILES), reader),
+      ...readsProject ? agentsIn(parent, reader) : [],
+    ];
+  };
   return [
     ...settings("user", within(own, "config.json", ...SETTINGS_FILES)),
     ...settings("user", within(pathVariable(host, "OPENCODE_CONFIG"), "")),
-    ...folders.toReversed().flatMap((folder) => inProject(folder, "")),
-    ...folders.flatMap((folder) => inProject(folder, ".opencode")),
-    ...settings("user", within([...later.toReversed(), admin], ...SETTINGS_FILES)),
+    ...folders.toReversed().flatMap((folder) =>
+      settings("project", within(folder, ...SETTINGS_FILES), readerAbove(context, folder))
+    ),
+    ...agentsIn(own, trust.open),
+    ...folders.flatMap(ofProject),
+    ...isProjectOnly ? [] : later.toReversed().flatMap(ofUser),
+    ...settings("user", within(admin, ...SETTINGS_FILES)),
   ];
 }
 
@@ -125,7 +131,9 @@ function writtenInSettings(context: ProfileContext, file: AgentSettings, key: st
   const { fs, host, trust } = context;
   const ignores = trust.ignores.at(trust.realRoot);
   return file.entries(key).flatMap(([name, value]) => {
-    const { [key === "agent" ? "prompt" : "template"]: body, ...fields } = isFields(value) ? value : {} as Fields;
+    if (!isFields(value)) return [];
+    const mayLackText = key === "agent" && !BUILT_IN_AGENTS.includes(name);
+    const { [key === "agent" ? "prompt" : "template"]: body = mayLackText && "", ...fields } = value;
     if (typeof body !== "string") return [];
     const named = /^\{file:([^}]+)\}$/.exec(body.trim());
     const path = named && resolveTyped(host, named[1], dirname(file.path));
@@ -134,38 +142,6 @@ function writtenInSettings(context: ProfileContext, file: AgentSettings, key: st
     const inline = { name, fields, body, ...bodyFile && { bodyFile } };
     return { ...spec, scope: file.scope, path: file.path, reader: file.reader, inline };
   });
-}
-
-/**
- * Whether the agent that opencode starts with may use a tool on a name. Its own `tools` and `permission` outrank those
- * of any file as a whole.
- */
-function permission(settings: Settings[], tool: string): Decision {
-  const agent = settings.map((file) => textOrNull(file.at("default_agent"))).findLast(Boolean) ?? "build";
-  const decisions = (file: Settings, owner: string[]): Decision[] =>
-    ["tools", "permission"].map((key) => decisionOf(file, [...owner, key], rulesAt(file, [...owner, key], tool)));
-  return lastDecision([[], ["agent", agent]].flatMap((owner) => settings.flatMap((file) => decisions(file, owner))));
-}
-
-/** An object from tools to objects from globs to answers. The last rule that matches counts. */
-function rulesAt(file: Settings, keys: string[], tool: string): Decision | Unclear {
-  const sign = new RegExp(`^(?=[^]*(?:permission|tools))(?=[^]*(?:${tool}|\\*\\W?\\s*:|permission\\W+deny))`);
-  const entriesAt = (path: string[], value: unknown): [string, unknown][] | Unclear =>
-    // One answer stands for an object that gives it to every name.
-    typeof value === "string" || typeof value === "boolean" ? [["*", value]] : file.restrictingEntries(path, sign);
-  const byTool = entriesAt(keys, file.restriction(keys, sign));
-  if (byTool instanceof Unclear) return byTool;
-  const rules: [string, string | false][] = [];
-  for (const [key, value] of byTool.filter(([key]) => key === tool || key === "*")) {
-    const byGlob = entriesAt([...keys, key], value);
-    if (byGlob instanceof Unclear) return byGlob;
-    for (const [glob, answer] of byGlob) {
-      const denial = `${quote(glob)} in ${quote(keys.join("."))} of ${file.path} denies it.`;
-      rules.push([glob, !PERMITTING.includes(answer) && denial]);
-    }
-  }
-  // A name is no path, so `*` matches even one that has a slash.
-  return lastGlob(file, keys, rules, "*");
 }
 
 /** A relative entry is tried from every folder on the way up, and is then the project's, whoever wrote it. */
