@@ -1,7 +1,7 @@
 /** `index` beside SQLite's FTS5, and then the commands that use what it wrote, as multiples of a bare start. */
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { BINARY, compileWithBun, ROOT } from "../../toolchain.ts";
@@ -61,22 +61,32 @@ function report(
     ["search, 4 words", ["search", keywords], '"score"', fts5(keywords)],
     ["search, 300 words", ["search", task], '"score"', fts5(task)],
   ];
-  const narrowing = ["--locked", lock, "--exclude", `${other},*-draft,tag:internal`];
-  const [{ plain: start }, ...figures] = measure<"plain" | "image" | "laterLock" | "baseline">([
-    { plain: { command: [BINARY, "--version"], isWhole: (stdout) => /\d/.test(stdout) } },
+  // An image's layers give every file a new inode, so there the lock is known by its digest.
+  const copied = join(scratch, "copied.lock");
+  copyFileSync(lock, copied);
+  const narrowing = (lock: string): string[] => ["--locked", lock, "--exclude", `${other},*-draft,tag:internal`];
+  const [{ built: start }, ...figures] = measure<"built" | "copied" | "baseline">([
+    { built: { command: [BINARY, "--version"], isWhole: (stdout) => /\d/.test(stdout) } },
     ...commands.map(([, args, expected, baseline]) => ({
-      plain: job(args, expected),
-      image: job([...args, ...narrowing], expected, lockedIndex),
-      laterLock: job([...args, ...narrowing], expected),
+      built: job([...args, ...narrowing(lock)], expected, lockedIndex),
+      copied: job([...args, ...narrowing(copied)], expected, lockedIndex),
       ...baseline && { baseline: { ...baseline, every: 7 } },
     })),
   ], rounds);
   printTable(
-    [`starts of ${cell(start)}`, "--index", "and a lock and a filter", "a lock that the build lacked", "FTS5"],
-    figures.map(({ plain, image, laterLock, baseline }, row) => [
+    [`starts of ${cell(start)}`, "under its lock, with a filter", "with a copy of that lock", "FTS5"],
+    figures.map(({ built, copied, baseline }, row) => [
       commands[row][0],
-      ...[plain, image, laterLock].map((figure) => `${ratio(figure, start)} (${cell(figure)})`),
+      ...[built, copied].map((figure) => `${ratio(figure, start)} (${cell(figure)})`),
       cell(baseline),
     ]),
   );
+
+  const [{ prompt, search }] = measure([{
+    prompt: { command: [BINARY, "prompt", ...source], isWhole: (stdout) => stdout.includes(name) },
+    search: job(["search", keywords], '"score"'),
+  }], Math.ceil(rounds / 3));
+  printTable(["prompt", "search with an index and no lock", "search ÷ prompt"], [
+    [cell(prompt), cell(search), ratio(search, prompt)],
+  ]);
 }
