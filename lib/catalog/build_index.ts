@@ -19,12 +19,10 @@ export interface BuiltIndex {
   diagnostics: Diagnostic[];
 }
 
-/** Earlier releases wrote SQLite files with this table. Any other SQLite file is somebody's database. */
-const OLD_START = /^SQLite format 3\0[^]*CREATE TABLE records \(key TEXT PRIMARY KEY, next TEXT, sum INTEGER, value/;
 const INDEX: OutputKind = {
   noun: "index",
-  bytesToTell: 4096,
-  isOwn: (start) => start.indexOf(RECORDS_MARK) === 0 || OLD_START.test(start.toString("latin1")),
+  bytesToTell: RECORDS_MARK.length,
+  isOwn: (start) => start.indexOf(RECORDS_MARK) === 0,
 };
 
 /**

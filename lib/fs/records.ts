@@ -7,7 +7,8 @@
  */
 
 import { Buffer } from "node:buffer";
-import { closeSync, openSync, readSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, openSync, writeFileSync } from "node:fs";
+import process from "node:process";
 import { Failure } from "../util/diagnostic.ts";
 import { groupBy } from "../util/values.ts";
 import { DISK, type FileSystem, type OpenFile } from "./file_system.ts";
@@ -16,7 +17,7 @@ import { DISK, type FileSystem, type OpenFile } from "./file_system.ts";
 export const RECORDS_MARK = "skillroot index\0";
 /** An extent as a row of a list: six bytes of offset, four of length and four of checksum. */
 const ROW_BYTES = 14;
-const BYTES_A_WRITE = 2 ** 20;
+const VALUES_A_WRITE = 1000;
 const KEYS_A_BUCKET = 6;
 
 export type Extent = [offset: number, length: number, sum: number];
@@ -30,68 +31,37 @@ export interface StoredList {
 /** Its message ends a sentence that starts "The index". */
 export class UnusableRecords extends Error {}
 
-/** Fletcher's, over 32-bit words. `node:zlib` has CRC-32, but loading that takes a third of a start. */
-export function checksum(data: Uint8Array | string): number {
-  const bytes = typeof data === "string" ? Buffer.from(data) : data;
-  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  let [sum, sumOfSums, at] = [1, 0, 0];
-  for (const end = words.byteLength - 3; at < end; at += 4) {
-    sumOfSums = sumOfSums + (sum = sum + words.getInt32(at, true) | 0) | 0;
-  }
-  for (; at < bytes.length; at++) sumOfSums = sumOfSums + (sum = sum + bytes[at] | 0) | 0;
-  return mixed(mixed(sum) + sumOfSums);
+function checksum(data: Uint8Array | string): number {
+  // An import would be hoisted by the bundler, and every command would pay for it.
+  return process.getBuiltinModule("node:zlib").crc32(data);
 }
 
-function mixed(value: number): number {
-  const product = Math.imul(value ^ value >>> 15, 0x9e3779b1);
-  return (product ^ product >>> 16) >>> 0;
-}
-
-/**
- * Writes what `fill` puts, and then what it returns as the root. It throws the system's error, such as ENOSPC.
- * What is put in `scratch` is in a file of its own, which is gone however the process ends.
- */
-export function writeRecords(path: string, fill: (writer: RecordWriter, scratch: RecordWriter) => unknown): void {
-  const files = [openSync(path, "w+")];
+/** Writes what `fill` puts, and then what it returns as the root. It throws the system's error, such as ENOSPC. */
+export function writeRecords(path: string, fill: (writer: RecordWriter) => unknown): void {
+  const writer = new RecordWriter(openSync(path, "w"));
   try {
-    files.push(openSync(`${path}.scratch`, "wx+", 0o600));
-    rmSync(`${path}.scratch`);
-    const [writer, scratch] = files.map((fd) => new RecordWriter(fd));
     writer.put(Buffer.from(RECORDS_MARK));
-    writer.putList([writer.put(fill(writer, scratch))]);
+    writer.putList([writer.put(fill(writer))]);
     writer.put(Buffer.from(RECORDS_MARK));
     writer.flush();
   } finally {
-    files.forEach((fd) => closeSync(fd));
+    closeSync(writer.fd);
   }
 }
 
 export class RecordWriter {
   #size = 0;
   /** What has been put, and is not yet in the file. */
-  readonly #buffer = Buffer.allocUnsafe(BYTES_A_WRITE);
-  #buffered = 0;
+  readonly #waiting: Uint8Array[] = [];
 
   constructor(readonly fd: number) {}
 
   /** Bytes are stored as they are, and anything else as JSON. */
   put(value: unknown): Extent {
-    const bytes = value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value));
-    if (this.#buffered + bytes.length > BYTES_A_WRITE) this.flush();
-    if (bytes.length > BYTES_A_WRITE) writeFileSync(this.fd, bytes);
-    else {
-      this.#buffer.set(bytes, this.#buffered);
-      this.#buffered += bytes.length;
-    }
+    const bytes = value instanceof Uint8Array ? Buffer.from(value) : Buffer.from(JSON.stringify(value));
+    if (this.#waiting.push(bytes) === VALUES_A_WRITE) this.flush();
     this.#size += bytes.length;
     return [this.#size - bytes.length, bytes.length, checksum(bytes)];
-  }
-
-  /** Gives back JSON that was put. */
-  get<T>([offset, length]: Extent): T {
-    if (offset >= this.#size - this.#buffered) this.flush();
-    const bytes = Buffer.allocUnsafe(length);
-    return JSON.parse(bytes.toString("utf8", 0, readSync(this.fd, bytes, 0, length, offset)));
   }
 
   putList(extents: Extent[]): StoredList {
@@ -102,19 +72,15 @@ export class RecordWriter {
     return { offset: this.put(rows)[0], length: extents.length };
   }
 
-  /** A map of about `size` keys. A large one can come in parts: part `n` has the keys whose checksum leaves `n` over. */
-  putMap(size: number, partAt: (part: number) => Iterable<[string, unknown]>, parts: number = 1): StoredList {
-    const count = parts * Math.ceil((size + 1) / parts / KEYS_A_BUCKET);
-    const buckets = new Array<Extent>(count).fill(this.put([]));
-    for (let part = 0; part < parts; part++) {
-      for (const [at, pairs] of groupBy(partAt(part), ([key]) => checksum(key) % count)) buckets[at] = this.put(pairs);
-    }
-    return this.putList(buckets);
+  putMap(keys: string[], valueOf: (key: string) => unknown): StoredList {
+    const count = Math.ceil((keys.length + 1) / KEYS_A_BUCKET);
+    const buckets = groupBy(keys, (key) => checksum(key) % count);
+    const pairsAt = (at: number): unknown[] => buckets.get(at)?.map((key) => [key, valueOf(key)]) ?? [];
+    return this.putList(Array.from({ length: count }, (_, at) => this.put(pairsAt(at))));
   }
 
   flush(): void {
-    writeFileSync(this.fd, this.#buffer.subarray(0, this.#buffered));
-    this.#buffered = 0;
+    writeFileSync(this.fd, Buffer.concat(this.#waiting.splice(0)));
   }
 }
 

@@ -28,7 +28,7 @@ import {
   type StoredDocument,
 } from "./format.ts";
 import { setUpKey, setUpSources } from "./list.ts";
-import { collectGarbage, writeTerms } from "./terms.ts";
+import { writeTerms } from "./terms.ts";
 
 /** So that none of them needs much memory to write or read. */
 const ROWS_A_PAGE = 2000;
@@ -46,7 +46,7 @@ export function writeIndex(path: string, config: Config, onProgress?: (done: num
   const skills = offeredSkills(catalog);
   const { skills: folders, pack } = config.options;
   const flags = { skills: folders?.map((it) => resolveTyped(host, it)), pack: pack && resolveTyped(host, pack) };
-  writeRecords(path, (writer, scratch): IndexHeader => {
+  writeRecords(path, (writer): IndexHeader => {
     // The lock may have been replaced between its stamp and its reading.
     const hasList = stamp && stamp.digest === lockStamp(config)?.digest && hasAllLocked(store);
     const list = hasList ? { stamp, ...writeList(writer, catalog, skills) } : undefined;
@@ -60,10 +60,7 @@ export function writeIndex(path: string, config: Config, onProgress?: (done: num
         const body = searchedBodyOf(entry.source.reader, path);
         if (body instanceof Failure) throw cannotIndex(body.diagnostic);
         page.push({ path, name, description, tags, triggers, fingerprint, digest: digestOf(body) });
-        if (page.length === ROWS_A_PAGE || number === skills.length - 1) {
-          documents.push(writer.put(page.splice(0)));
-          collectGarbage();
-        }
+        if (page.length === ROWS_A_PAGE || number === skills.length - 1) documents.push(writer.put(page.splice(0)));
         onProgress?.(number + 1, skills.length);
         yield [skill, body];
       }
@@ -71,7 +68,7 @@ export function writeIndex(path: string, config: Config, onProgress?: (done: num
     return {
       release: VERSION,
       flags,
-      terms: writeTerms(writer, scratch, skills.length, withBodies()),
+      terms: writeTerms(writer, skills.length, withBodies()),
       documents,
       list,
     };

@@ -95,12 +95,3 @@ test("lock --check reports drift and nothing else, and lock says what it leaves 
   assert.deepEqual(codes(json(box, ["lock", "skills.lock", "--check"], { status: 1 })), ["drift"]);
   run(box, ["lock", "--check"], { status: 2 });
 });
-
-test("an index from the releases that used SQLite is passed over, and then replaced", (box) => {
-  box.skill("proj/.pi/skills/tea");
-  const columns = "key TEXT PRIMARY KEY, next TEXT, sum INTEGER, value INTEGER, value_sum INTEGER";
-  new DatabaseSync(box.at("proj/old.idx")).exec(`CREATE TABLE records (${columns}) WITHOUT ROWID`);
-  assert.match(box.loads(["tea"], ["stale-index"], { index: "old.idx" }).diagnostics[0].message, /another release/);
-  run(box, ["index", "old.idx"]);
-  box.loads(["tea"], [], { index: "old.idx" });
-});

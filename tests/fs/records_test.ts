@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readdirSync, readFileSync } from "node:fs";
-import { checksum, Records, UnusableRecords, writeRecords } from "../../lib/fs/records.ts";
+import { readFileSync } from "node:fs";
+import { Records, UnusableRecords, writeRecords } from "../../lib/fs/records.ts";
 import { readTerms, writeTerms } from "../../lib/index/terms.ts";
 import { NOT_INDEXED } from "../../lib/search/collection.ts";
 import { rankDocuments } from "../../lib/search/rank.ts";
@@ -11,13 +11,10 @@ import { posixTest, test } from "../support/sandbox.ts";
 test("values, lists and maps are read back, and an absent key is absent", (box) => {
   const large = new Uint8Array(3e6).fill(7);
   const keys = Array.from({ length: 100 }, (_, n) => `茶${n}`);
-  writeRecords(box.at("a.idx"), (writer, scratch) => {
+  writeRecords(box.at("a.idx"), (writer) => {
     const extents = [{ cups: 2 }, large, new Uint8Array(), ["é"]].map((value) => writer.put(value));
-    assert.deepEqual([writer.get(extents[3]), scratch.get(scratch.put("draft"))], [["é"], "draft"]);
-    const partAt = (part: number) => keys.filter((key) => checksum(key) % 3 === part).map((key) => [key, [key]]);
-    return { list: writer.putList(extents), map: writer.putMap(keys.length, partAt, 3) };
+    return { list: writer.putList(extents), map: writer.putMap(keys, (key) => [key]) };
   });
-  assert.deepEqual(readdirSync(box.top).filter((name) => name.startsWith("a.idx")), ["a.idx"]);
   const records = new Records(box.at("a.idx"));
   records.reading(() => {
     const { list, map } = records.root();
@@ -33,7 +30,7 @@ test("a file that is cut short, or has zeros for any part, gives no wrong value 
   writeRecords(box.at("a.idx"), (writer) => {
     // A cut after this row leaves an extent at the end, where the root's should be.
     writer.putList([writer.put(new Uint8Array([1]))]);
-    return writer.putMap(1, () => [["tea", "oolong"]]);
+    return writer.putMap(["tea"], () => "oolong");
   });
   const sound = readFileSync(box.at("a.idx"));
   const outcomes = new Set();
@@ -64,10 +61,10 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
     description: `Makes tea${n % 7}.`,
     body: Buffer.from(`${"kettle ".repeat(n % 5)} w${n} oolong${n % 11}`),
   }));
-  // So little memory makes about a dozen runs.
+  // So little memory makes about a dozen segments.
   writeRecords(
     box.at("a.idx"),
-    (writer, scratch) => writeTerms(writer, scratch, documents.length, documents.map((it) => [it, it.body]), 10_000),
+    (writer) => writeTerms(writer, documents.length, documents.map((it) => [it, it.body]), 10_000),
   );
   const records = new Records(box.at("a.idx"));
   const competing = [...documents.keys()].filter((n) => n % 3 > 0).reverse();

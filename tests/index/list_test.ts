@@ -1,7 +1,9 @@
 /** An index that was built under a lock answers from its list of skills, and only while that cannot serve more. */
 
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
+import { crc32 } from "node:zlib";
 import { configOf } from "../../lib/catalog/load_catalog.ts";
 import { loadNamed } from "../../lib/catalog/load_named.ts";
 import { loadAndSearch } from "../../lib/catalog/search.ts";
@@ -169,9 +171,12 @@ test("a description is that of the locked bytes, even if the index was forged", 
   box.skill(`${SKILLS}/pot`, { description: "Makes mmmmmmmmmmmm tea." });
   const options = buildLocked(box);
   const bytes = readFileSync(box.at("skills.idx"));
-  // These three changes leave a record's checksum as it was.
-  const at = bytes.indexOf("mmmmmmmmmmmm");
-  for (const [word, by] of [1, -2, 1].entries()) bytes[at + 4 * word] += by;
+  const start = bytes.indexOf('{"entry"');
+  const record = bytes.subarray(start, bytes.indexOf('"isNested":false}') + '"isNested":false}'.length);
+  const sum = () => Buffer.from(Uint32Array.of(crc32(record)).buffer);
+  const sumAt = bytes.indexOf(sum());
+  record.write("forged", record.indexOf("mmmmmm"));
+  bytes.set(sum(), sumAt);
   writeFileSync(box.at("skills.idx"), bytes);
   assert.deepEqual(codes(loadAndSearch(watched(box, options).config, "tea").catalog), []);
   agreed(search, box, "tea", options);
