@@ -7,6 +7,8 @@ import { DIGEST, LOCK_VERSION } from "../lib/load/lock_file.ts";
 import { SOURCE_KINDS } from "../lib/load/profile.ts";
 import { OPTIONS_FILE } from "../lib/options/file.ts";
 import { SKILL_FILE } from "../lib/parse/dialect.ts";
+import { ABILITY_KINDS } from "../lib/review/abilities.ts";
+import { CHANGE_NOTES } from "../lib/review/compare.ts";
 import { AGENT_NAMES, SCOPES } from "../lib/util/names.ts";
 import { ROOT } from "./toolchain.ts";
 
@@ -145,6 +147,8 @@ const pack = z.object({
   version: maybeText,
 }).meta({ id: "Pack" }).nullable();
 
+const change = z.enum(["added", "removed", "changed"]);
+
 const RESULTS: Record<string, z.ZodRawShape> = {
   "prompt": {
     prompt: text,
@@ -230,18 +234,24 @@ const RESULTS: Record<string, z.ZodRawShape> = {
   "review": {
     reviewed: count,
     abilities: z.array(z.object({
-      kind: z.enum(["tool", "hook", "command", "script", "host", "comment"]),
-      name: text.describe("The skill, command, subagent, instruction file or settings file that has it."),
+      kind: z.enum(ABILITY_KINDS),
+      name: text.describe("The skill, command, subagent, instruction file, settings file or folder that has it."),
       owner: text.describe("The path of that one."),
       detail: text,
       path: text,
       line: z.int().positive(),
     })).describe("With --against, only the new ones."),
     changes: z.array(z.object({
-      kind: z.enum(["skill", "template", "subagent", "context"]),
+      kind: z.enum(["skill", "template", "subagent", "context", "settings", "file"]),
       name: text,
       path: text,
-      change: z.enum(["added", "removed", "changed"]),
+      change,
+      namedBy: text.optional().describe("Of a file, the settings, skill or command that leads to it."),
+      keys: z.array(
+        z.object({ key: text, change, line: z.int().positive(), before: texts.optional(), after: texts.optional() }),
+      )
+        .optional().describe("Each key that differs, with the values lost and gained unless they may be secret."),
+      notes: z.array(z.enum(CHANGE_NOTES)).optional(),
       agents: z.array(agent),
       files: texts.optional().describe("Those that differ, of a changed skill."),
     })).optional().describe("This and tokens are given with --against."),

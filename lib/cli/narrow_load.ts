@@ -3,7 +3,7 @@
 import { loadNamed } from "../catalog/load_named.ts";
 import type { LoadedResults } from "../catalog/search.ts";
 import type { Catalog } from "../load/catalog.ts";
-import type { CatalogOptions, Config } from "../load/config.ts";
+import { type CatalogOptions, type Config, withOptions } from "../load/config.ts";
 import { type Collision, ofKind } from "../load/entry.ts";
 import { load } from "../load/load.ts";
 import { itemNamed } from "../load/lookup.ts";
@@ -34,7 +34,11 @@ export function openCatalogFor(invocation: Invocation, names: readonly string[],
   const opened = markedNames(invocation.flags, "invoked", "announced");
   const isUsable = (skill: Skill): boolean => !forModel || isVisible(skill) || opened.includes(skill.name);
   const loadCold = (config: Config): Catalog =>
-    MAY_USE_A_LIST.includes(invocation.command!) ? loadNamed(config, names, isUsable) : load(config);
+    loadNamed(
+      MAY_USE_A_LIST.includes(invocation.command!) ? config : withOptions(config, { index: undefined }),
+      names,
+      isUsable,
+    );
   const catalog = warmCatalog(invocation, ONLY_SKILLS_AND_TEMPLATES, (live) => live.forSkill(...names)) ??
     loadCold(openConfig(invocation, ONLY_SKILLS_AND_TEMPLATES));
   const paths = names.flatMap((name) => itemNamed([...catalog.templates, ...catalog.skills], name)?.path ?? []);

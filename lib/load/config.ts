@@ -65,7 +65,10 @@ export function reconfigured({ host, fs, profiles }: Config, options: SourceOpti
 }
 
 /** The same run, with its filters and lock, and some options changed. */
-export function withOptions(config: Config, changes: SourceOptions & Pick<CatalogOptions, "without">): Config {
+export function withOptions(
+  config: Config,
+  changes: SourceOptions & Pick<CatalogOptions, "without" | "index">,
+): Config {
   return { ...config, options: { ...config.options, ...changes } };
 }
 

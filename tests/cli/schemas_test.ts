@@ -14,7 +14,7 @@ Deno.test("schemas/ is what `deno task schemas` writes, and covers every command
   const schemas = jsonSchemas("open");
   assert.deepEqual(readdirSync(join(ROOT, "schemas")).sort(), [...schemas.keys()].map((name) => `${name}.json`).sort());
   for (const [name, schema] of schemas) assert.deepEqual(published(name), schema, name);
-  assert.deepEqual(COMMANDS.map(({ name }) => name).filter((name) => !schemas.has(name)), ["mcp"]);
+  assert.deepEqual(COMMANDS.map(({ name }) => name).filter((name) => !schemas.has(name)), ["serve", "mcp"]);
 });
 
 test("real output fits its schema, with no key left out of it", (box) => {
@@ -30,6 +30,10 @@ test("real output fits its schema, with no key left out of it", (box) => {
     "agents": "agents",
     "index": `index ${box.at("skills.idx")}`,
     "lock": "lock",
+    "export": "export release-notes",
+    "review": "review --against ../team",
+    "tools": "tools",
+    "call": 'call load_skill {"name":"release-notes"}',
     "check": "check",
     "sources": "sources --as claude",
     "pack": "pack --mcp-config",

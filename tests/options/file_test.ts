@@ -32,7 +32,8 @@ Deno.test("the check and the published schema agree", () => {
   const entry = fc.dictionary(fc.constantFrom("name", "description", "path", "content", "enabled"), leaf);
   const whole = fc.constantFrom<object>({ path: "p", content: "c" }, { name: "n", description: "", path: "p" });
   const item = fc.oneof(leaf, fc.tuple(whole, entry).map(([valid, more]) => ({ ...valid, ...more })), whole);
-  const keys = fc.constantFrom(...KEYS, "constructor", "typo");
+  // A bad row of inline skills is refused when it loads, so that it costs only itself.
+  const keys = fc.constantFrom(...KEYS.filter((key) => key !== "inlineSkills"), "constructor", "typo");
   fc.assert(
     fc.property(keys, fc.oneof(leaf, entry, fc.array(item, { maxLength: 2 })), (key, value) => {
       const options = JSON.parse(JSON.stringify({ [key]: value }));

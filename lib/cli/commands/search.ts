@@ -1,22 +1,23 @@
-import { loadAndSearch, type SearchResult } from "../../catalog/search.ts";
+import type { SearchResult } from "../../catalog/search.ts";
 import { unloadedSkillsNote } from "../../explain/unloaded.ts";
 import { diagnostic, usageError } from "../../util/diagnostic.ts";
 import { withoutHiddenText } from "../../util/hidden_text.ts";
 import { MAX_REQUEST_LENGTH } from "../../util/limits.ts";
 import { PathMap } from "../../util/path_map.ts";
 import { grouped } from "../../util/text.ts";
-import { addDiagnostics, type Invocation, openConfig, type Outcome } from "../invocation.ts";
+import { addDiagnostics, type Invocation, type Outcome } from "../invocation.ts";
 import { blocks, opening, table, wrap } from "../layout.ts";
+import { openAndSearch } from "../narrow_load.ts";
 import { safeLine, type Screen } from "../terminal.ts";
 
 const DESCRIPTION_LINES = 2;
 
-export function run(invocation: Invocation): Outcome {
+export async function run(invocation: Invocation): Promise<Outcome> {
   const { args, flags, host } = invocation;
   const query = args.join(" ");
   if (!query.trim()) throw usageError(host.cwd, "The query is blank.", "Say what you need a skill for.");
   const paths = new PathMap(host, flags.mapPath);
-  const { catalog, results: found } = loadAndSearch(openConfig(invocation), query, flags.limit);
+  const { catalog, results: found } = await openAndSearch(invocation, query, flags.limit, {});
   addDiagnostics(invocation, [
     ...catalog.diagnostics,
     ...paths.unmapped(found),
