@@ -43,7 +43,7 @@ export function setUpKey(layout: Layout): string {
   const sources = setUpSources(layout).map((
     { kind, path, scope, agent, rules, dialect, filters, waits },
   ) => [kind, path, scope, agent, rules, dialect, filters?.map(({ patterns }) => patterns), waits]);
-  const settings = layout.settings.map(({ path, json, remains }) => [path, json.value, remains]);
+  const settings = layout.settings.map(({ path, json, remains }) => [path, json.value, json.repeats?.merged, remains]);
   return digestOf(JSON.stringify([sources, settings], (_, value) => typeof value === "bigint" ? String(value) : value));
 }
 

@@ -70,6 +70,7 @@ export class Layout {
       places,
       trust,
       readsProject,
+      isLocked: config.lock !== undefined,
       report,
       keeps,
       settings,

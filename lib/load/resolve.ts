@@ -21,8 +21,9 @@ import {
   type PathEntry,
   type SkillEntry,
 } from "./entry.ts";
-import type { Source } from "./profile.ts";
+import type { Source, Switches } from "./profile.ts";
 import type { Scan, ScannedEntry } from "./scan.ts";
+import { sharedSwitches } from "./shared_switches.ts";
 
 export interface Resolution {
   /** In discovery order. */
@@ -33,8 +34,9 @@ export interface Resolution {
 export function resolveScans(scans: readonly Scan[]): Resolution {
   const taken = new TakenNames();
   const diagnostics: Diagnostic[] = [];
-  const bySource = scans.map(withSettings);
-  keepCopiesOff(bySource.filter((_, at) => scans[at].source.mayRepeat).flat().filter(isItem));
+  const switchesOf = sharedSwitches(scans);
+  const bySource = scans.map((scan) => withSettings(scan, switchesOf(scan.source)));
+  keepCopiesOff(bySource.filter((_, at) => scans[at].source.sharesSwitches).flat().filter(isItem));
   settleAliases(bySource.filter((_, at) => scans[at].source.dialect?.aliasOf).flat().filter(isItem));
   const entries = scans.flatMap((scan, at) => {
     const ofSource = bySource[at];
@@ -55,7 +57,10 @@ export function resolveScans(scans: readonly Scan[]): Resolution {
 }
 
 /** A scan's entries as the source's filters and switches leave them. */
-export function withSettings({ source, entries }: Scan): (ItemEntry | PathEntry)[] {
+export function withSettings(
+  { source, entries }: Scan,
+  switches: Switches | undefined = source.switches,
+): (ItemEntry | PathEntry)[] {
   const excluded: ScannedEntry[] = [];
   const mayRetry = timesEach(MAX_PATHS_TO_A_FOLDER - 1);
   const judge = (scanned: ScannedEntry): (ItemEntry | PathEntry)[] | ItemEntry | PathEntry => {
@@ -69,18 +74,18 @@ export function withSettings({ source, entries }: Scan): (ItemEntry | PathEntry)
     }
     const exclusion = firstDefined(source.filters, (filter) => filter.excludedBecause(entry));
     if (exclusion) excluded.push(scanned);
-    const reason = exclusion ?? (entry.fate === "skipped" ? undefined : source.switches?.offBecause?.(entry, source));
+    const reason = exclusion ?? (entry.fate === "skipped" ? undefined : switches?.offBecause?.(entry, source));
     if (reason) return setAside(entry, { fate: "skipped", reason, isOff: true });
-    return entry.value && (source.switches || source.waits) ? asOffered(entry) : entry;
+    return entry.value && (switches || source.waits) ? asOffered(entry, switches) : entry;
   };
   return entries.flatMap(judge);
 }
 
 /** An entry that loads, with as much of it as the model is told. */
-function asOffered(entry: ItemEntry): ItemEntry {
+function asOffered(entry: ItemEntry, switches: Switches | undefined): ItemEntry {
   const { source } = entry;
-  const hiddenBecause = source.switches?.hiddenBecause?.(entry, source);
-  if (source.switches?.nameOnlyBecause?.(entry, source)) {
+  const hiddenBecause = switches?.hiddenBecause?.(entry, source);
+  if (switches?.nameOnlyBecause?.(entry, source)) {
     entry = { ...entry, isNameOnly: true, value: { ...entry.value!, description: "" } } as ItemEntry;
   }
   if (entry.kind === "template" && hiddenBecause) {

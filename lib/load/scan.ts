@@ -2,9 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { dirname } from "node:path";
-import { FileSystem } from "../fs/file_system.ts";
-import { memoryVolume, withMount } from "../fs/memory.ts";
-import { Reader } from "../fs/reader.ts";
+import type { Reader } from "../fs/reader.ts";
 import { isGlob } from "../match/glob.ts";
 import { Candidate, type FoundFile, nameByPath, placeName } from "../parse/dialect.ts";
 import { blockIn, blockOf, type FrontmatterBlock } from "../parse/frontmatter.ts";
@@ -17,6 +15,7 @@ import { isMarkdown } from "../util/paths.ts";
 import { memoized } from "../util/values.ts";
 import { timesEach, WorkBudget } from "../util/work_budget.ts";
 import { type ItemEntry, itemKindOf, type PathEntry } from "./entry.ts";
+import { inlineFile } from "./inline_reader.ts";
 import type { InlineItem, Source } from "./profile.ts";
 import { isFoundFile, skippedFor, type SkippedPath, walk, type WalkState } from "./walk.ts";
 
@@ -60,10 +59,8 @@ export class Scanner {
 
   /** The item goes by a path of its own, `FILE#NAME`, and is read, locked and served as a Markdown file would be. */
   #scanInline(settings: Source, item: InlineItem): Scan {
-    const path = `${settings.path}#${item.name.replace(/[\\/]/g, "%2F")}`;
-    const { fs, confinement } = settings.reader.widened([path]);
-    const volume = memoryVolume(path, () => ({ size: 0, read: () => asMarkdown(item, settings.reader) }));
-    const source = { ...settings, reader: new Reader(new FileSystem(withMount(fs.volume, path, volume)), confinement) };
+    const { path, reader } = inlineFile(settings, item.name, () => asMarkdown(item, settings.reader));
+    const source = { ...settings, reader };
     const file = { path, realPath: path, dir: dirname(settings.path), size: 0, ownsFolder: false };
     const bytes = source.reader.bytes(path);
     return { source, entries: [toEntry(file, bytes instanceof Failure ? bytes : blockOf(bytes, path), source)] };
