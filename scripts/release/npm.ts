@@ -22,6 +22,8 @@ const MANIFEST = {
   keywords: ["agent-skills", "mcp", "system-prompt"],
   license: "MIT",
   type: "module",
+  // For resolvers that do not read `exports`, and for the badge on a registry's page.
+  types: "./dist/mod.d.ts",
   exports: {
     ".": { types: "./dist/mod.d.ts", default: "./dist/mod.js" },
     "./schemas/*": "./schemas/*",
