@@ -38,10 +38,7 @@ const matching = (pattern: RegExp) => [...SOURCES].filter(([, source]) => patter
 Deno.test("only fs/ touches the file system, and only a reader opens a file that was found", () => {
   const importsFs = /^import (?!type )[^;]*"(?:node:)?fs(?:\/promises)?"|(?:import|getBuiltinModule)\("(?:node:)?fs/m;
   assert.deepEqual(matching(importsFs).filter((file) => !file.startsWith("fs/")), ["cli/terminal.ts"]);
-  assert.deepEqual(matching(/\b(?:readSync|readFileSync|readFile|createReadStream)\(/), [
-    "fs/disk.ts",
-    "fs/records.ts",
-  ]);
+  assert.deepEqual(matching(/\b(?:readSync|readFileSync|readFile|createReadStream)\(/), ["fs/disk.ts"]);
   assert.deepEqual(matching(/\b(?:fs|DISK)\.read\(/).sort(), ["catalog/output.ts", "fs/reader.ts"]);
 });
 

@@ -56,16 +56,18 @@ export function chooseSkills(
     ...added,
   ]);
   const { store, diagnostics } = chosen;
-
-  // The caller may have taken skills out of the catalog, reworded them or added some, so its own lists are narrowed.
-  const isOwnRow = ({ path }: Skill): boolean => !!inlineSkills && isWithin(INLINE_ROOT, path);
   const isServed = ({ path }: { path: string }): boolean => !whole.entryAt(path) || !!store.entryAt(path);
-  const isKept = (skill: Skill): boolean =>
-    !isOwnRow(skill) && isServed(skill) &&
-    (!!store.entryAt(skill.path) ||
-      !added.some((filter) => filter.refusal({ name: skill.name, tags: allTagsOf(skill) })));
-  const skills = [...chosen.skills.filter(isOwnRow), ...withFamilies(catalog.skills.filter(isKept), catalog.skills)];
-  return { ...catalog, skills, templates: catalog.templates.filter(isServed), diagnostics, store };
+  const narrowed = { ...catalog, templates: catalog.templates.filter(isServed), diagnostics, store };
+  const isAsLoaded = catalog.skills.length === whole.skills.length &&
+    catalog.skills.every((it, at) => it === whole.skills[at]);
+  if (isAsLoaded) return { ...narrowed, skills: chosen.skills };
+
+  // The caller has taken skills out, reworded them or added some, so its own list is narrowed.
+  const isOwnRow = ({ path }: Skill): boolean => !!inlineSkills && isWithin(INLINE_ROOT, path);
+  const isRefused = (skill: Skill): boolean =>
+    added.some((it) => it.refusal({ name: skill.name, tags: allTagsOf(skill) }));
+  const kept = catalog.skills.filter((skill) => !isOwnRow(skill) && isServed(skill) && !isRefused(skill));
+  return { ...narrowed, skills: [...chosen.skills.filter(isOwnRow), ...withFamilies(kept, catalog.skills)] };
 }
 
 /** With no `--skills` or `--pack` of its own, a call has those that its index was built with. */

@@ -33,7 +33,8 @@ export class UnusableRecords extends Error {}
 
 function checksum(data: Uint8Array | string): number {
   // An import would be hoisted by the bundler, and every command would pay for it.
-  return process.getBuiltinModule("node:zlib").crc32(data);
+  // The sum starts at 1, so that a row of zeros is no extent of an empty value.
+  return process.getBuiltinModule("node:zlib").crc32(data, 1);
 }
 
 /** Writes what `fill` puts, and then what it returns as the root. It throws the system's error, such as ENOSPC. */

@@ -114,6 +114,8 @@ export class Store {
     readonly entries: readonly Entry[],
     /** All that have narrowed it. */
     readonly filters: readonly SkillFilter[],
+    /** The active skills as the load gave them, whatever a caller has since done to its own list. */
+    readonly skills: readonly Skill[],
   ) {}
 
   get layout(): Layout {

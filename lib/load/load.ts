@@ -98,8 +98,9 @@ export function toCatalog(loaded: LoadedFiles, filters: readonly SkillFilter[], 
   const unmatched = wants(config, "skills") ? unmatchedFilters(resolved.entries, filters) : [];
 
   const entries = found.entries.concat(instructions);
+  const skills = withFamilies(activeValues(ofKind(entries, "skill")), activeValues(ofKind(resolved.entries, "skill")));
   return {
-    skills: withFamilies(activeValues(ofKind(entries, "skill")), activeValues(ofKind(resolved.entries, "skill"))),
+    skills: [...skills],
     templates: activeValues(ofKind(entries, "template")),
     subagents: activeValues(ofKind(entries, "subagent")),
     contextFiles: filesFor("context", instructions),
@@ -108,6 +109,6 @@ export function toCatalog(loaded: LoadedFiles, filters: readonly SkillFilter[], 
     pack: pack?.live ?? null,
     diagnostics: distinct(before.concat(found.diagnostics, after, unmatched)),
     host: config.host,
-    store: new Store(loaded, entries, filters),
+    store: new Store(loaded, entries, filters, skills),
   };
 }

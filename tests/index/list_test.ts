@@ -173,7 +173,7 @@ test("a description is that of the locked bytes, even if the index was forged", 
   const bytes = readFileSync(box.at("skills.idx"));
   const start = bytes.indexOf('{"entry"');
   const record = bytes.subarray(start, bytes.indexOf('"isNested":false}') + '"isNested":false}'.length);
-  const sum = () => Buffer.from(Uint32Array.of(crc32(record)).buffer);
+  const sum = () => Buffer.from(Uint32Array.of(crc32(record, 1)).buffer);
   const sumAt = bytes.indexOf(sum());
   record.write("forged", record.indexOf("mmmmmm"));
   bytes.set(sum(), sumAt);

@@ -3,13 +3,14 @@ import { chmodSync, cpSync, readdirSync, readFileSync, renameSync, utimesSync } 
 import process from "node:process";
 import { buildIndex } from "../../lib/catalog/build_index.ts";
 import { loadAndSearch } from "../../lib/catalog/search.ts";
-import { FINE_TICK_MS } from "../../lib/fs/file_system.ts";
 import { writeRecords } from "../../lib/fs/records.ts";
 import { load } from "../../lib/load/load.ts";
 import { type Catalog, type CatalogOptions, searchSkills, showSkill } from "../../lib/mod.ts";
-import { sleep } from "../../lib/util/system_error.ts";
 import { codes, names, posixTest, test } from "../support/sandbox.ts";
 import { agreed, build, index, search, SKILLS, watched } from "./support.ts";
+
+/** Deno gives a file's change time in whole seconds, so a new file has no fingerprint for two. */
+const settle = () => new Promise((resolve) => setTimeout(resolve, 2100));
 
 test("with no source flag the build's stand, and a source that it lacks is read from the disk", (box) => {
   box.skills("lib", "cup", "pot");
@@ -27,8 +28,9 @@ test("another project's skills are not served", (box) => {
   box.loads(["tea"], [], { index, cwd: box.at("other") });
 });
 
-test("a search reads only the head of an unchanged skill, and the body of one that has changed", (box) => {
+test("a search reads only the head of an unchanged skill, and the body of one that has changed", async (box) => {
   box.skills(SKILLS, "cup", "pot");
+  await settle();
   build(box);
   const { opened: byAScan, config } = watched(box);
   load(config);
@@ -40,13 +42,14 @@ test("a search reads only the head of an unchanged skill, and the body of one th
   assert.deepEqual(codes(catalog), ["stale-index"]);
 });
 
-test("an edit that keeps a file's size and time is found", (box) => {
+test("an edit that keeps a file's size and time is found", async (box) => {
   const path = box.skill(`${SKILLS}/pot`, { body: "Boil water." });
   utimesSync(path, 1, 1);
+  await settle();
   build(box);
   box.skill(`${SKILLS}/pot`, { body: "Boil cider." });
   utimesSync(path, 1, 1);
-  sleep(2 * FINE_TICK_MS);
+  await settle();
   assert.equal(agreed(search, box, "cider").answer.length, 1);
 });
 
