@@ -1,4 +1,4 @@
-/** How Bun compiles a binary. `docs/releasing.md` explains each choice, and `tests/seal_test.ts` holds them. */
+/** How Bun compiles a binary. `docs/dev/releasing.md` explains each choice, and `tests/seal_test.ts` holds them. */
 
 const NETWORK = "fetch serve sockets dns udp websocket http2 http3 bundled-root-certs sql redis s3 inspector";
 const PROCESSES = "spawn execve shell terminal ipc process-kill reload open-in-editor dialogs webview cron secrets";
@@ -42,8 +42,6 @@ export function bunSettings({ entry, output, isAheadOfTime, target }: BunBuild):
       // Without these, a `.env` or `bunfig.toml` in someone else's repository would configure the binary.
       autoloadDotenv: false,
       autoloadBunfig: false,
-      // `index` asks for a collection now and then, which halves its memory.
-      execArgv: ["--expose-gc"],
       disallowCodeGenerationFromStrings: "strict",
       trim: { allow: ["sqlite"], remove: removed.flatMap((names) => names.split(" ")) },
     },

@@ -48,6 +48,16 @@ const sections = z.array(
   z.object({ name: z.enum(["base", "append", "context", "preloaded", "skills", "environment"]), tokens: count }),
 );
 const delivered = texts.describe("Opaque marks, to give back as seen.");
+const pending = texts.describe("The shell commands that the text asks for, and that outputs lacks.");
+const used = z.array(z.object({
+  kind: z.enum(["skill", "template"]),
+  name: text,
+  allowedTools: texts,
+  disallowedTools: texts,
+  model: maybeText,
+  fork: z.boolean().describe("Whether it asks to run apart from the conversation."),
+  agent: maybeText,
+})).describe("What each skill or command asks of the host.");
 const body = maybeText.optional().describe("Only with --bodies. It is null if the body cannot be read.");
 
 const diagnostic = z.object({
@@ -157,6 +167,7 @@ const RESULTS: Record<string, z.ZodRawShape> = {
     sections,
     skills: texts,
     omitted: texts,
+    pending,
   },
   "list": {
     skills: z.array(skill),
@@ -174,20 +185,19 @@ const RESULTS: Record<string, z.ZodRawShape> = {
       z.object({ name: text, description: text, path: text, score: z.number(), copies: texts.optional() }),
     ),
   },
-  "show": { skill, body: text, files: texts, text, ...pages },
+  "show": { skill, body: text, files: texts, text, pending, ...pages },
   "show-file": { file: z.object({ path: text, base64: text }), body: text.optional(), text: text.optional(), ...pages },
-  "expand": {
-    text,
-    used: z.array(z.object({ kind: z.enum(["skill", "template"]), name: text, allowedTools: texts, model: maybeText })),
-    delivered,
-  },
+  "expand": { text, used, pending, delivered },
   "tools": {
     tools: z.array(z.record(text, z.unknown())).describe("The definitions, in the form that --format names."),
   },
   "call": {
     text,
     isError: z.boolean().describe("Whether text says why the call could not be met."),
+    used,
+    pending,
     delivered,
+    ...pages,
     data: z.record(text, z.unknown()).optional().describe("The answer as data, where there is more to it than text."),
     file: z.object({ uri: text, mimeType: text, base64: text }).optional().describe("A file that is not text."),
   },

@@ -8,7 +8,7 @@ import process from "node:process";
 import config from "../deno.json" with { type: "json" };
 import { type BunBuild, bunSettings } from "./bun_settings.ts";
 
-/** `docs/releasing.md` has the figures behind this choice. */
+/** `docs/dev/releasing.md` has the figures behind this choice. */
 export const BUN_VERSION = "1.5.0";
 
 export const ROOT = dirname(import.meta.dirname!);

@@ -11,7 +11,14 @@ import type { LockGuard } from "../load/instructions.ts";
 import { load } from "../load/load.ts";
 import { digestOf, keyed, type Lock, LOCK_VERSION, lookUp } from "../load/lock_file.ts";
 import { isUnseen, nestedFolders, projectFiles } from "../load/project_files.ts";
-import { digestsOf, driftFinding, instructionKey, lockNameOf, notLocked, notLockedBecause } from "../load/verify.ts";
+import {
+  driftFinding,
+  instructionKey,
+  lockNameOf,
+  notLocked,
+  notLockedBecause,
+  skillDigestsOf,
+} from "../load/verify.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { strictJson } from "../parse/json.ts";
 import {
@@ -113,7 +120,7 @@ function lockOf(catalog: Catalog, isTheLock: (path: string) => boolean = () => f
   const active = entries.filter(({ kind, fate }) => fate === "active" || (kind === "instructions" && fate === "alias"));
 
   const skills = ofKind(active, "skill").flatMap((entry): [string, Record<string, string>][] => {
-    const found = digestsOf(entry, layout, known, LOCK_VERSION);
+    const found = skillDigestsOf(entry, layout, known, LOCK_VERSION);
     const refusal = found.gaps.find(({ code }) => code === "outside-project");
     if (refusal) {
       const message = `The skill ${quote(entry.name)} is not in the lock. ${refusal.message}`;

@@ -9,7 +9,7 @@ import { type Collision, isItem, lookupKeys, ofKind } from "../load/entry.ts";
 import { load } from "../load/load.ts";
 import { digestOf, lockKey, lookUp } from "../load/lock_file.ts";
 import { offeredSkills } from "../load/lookup.ts";
-import { digestsOf } from "../load/verify.ts";
+import { skillDigestsOf } from "../load/verify.ts";
 import { foldedTag } from "../match/skill_filter.ts";
 import { allTagsOf, type Skill } from "../parse/skill.ts";
 import { searchedBodyOf } from "../search/body.ts";
@@ -85,7 +85,7 @@ function lockStamp({ fs, lock }: Config): Stamp | undefined {
 /** A lock reports a file that it cannot read as drift, so those files are asked again. */
 function unreadIn({ diagnostics, store: { entries, layout, verifier } }: Catalog): Diagnostic[] {
   const drifted = ofKind(entries, "skill").filter(({ drift }) => drift);
-  const gaps = drifted.flatMap((entry) => digestsOf(entry, layout, new Map(), verifier!.lock.version).gaps);
+  const gaps = drifted.flatMap((entry) => skillDigestsOf(entry, layout, new Map(), verifier!.lock.version).gaps);
   return [...diagnostics, ...gaps].filter(({ code }) => code === "unreadable");
 }
 

@@ -219,7 +219,8 @@ export class Store {
     const known = this.entryAt(path);
     if (known) return known;
     const { sources, trust } = this.layout;
-    if (this.verifier || this.filters.length > 0 || sources.some(({ reader }) => reader.confinement.roots)) {
+    const readsAClone = sources.some(({ scope, reader }) => scope !== "flag" && reader.confinement.roots);
+    if (this.verifier || this.filters.length > 0 || readsAClone) {
       const hint = 'Load it with the option "skills", so that it is judged as the others are.';
       return failure("unknown-name", path, "The catalog did not load this file, or has left it out.", hint);
     }

@@ -84,7 +84,7 @@ export function notLocked(path: string, cause: string): Diagnostic {
 }
 
 /** `known` holds digests by real path, so that a file with many links to it is read once. */
-export function digestsOf(
+export function skillDigestsOf(
   entry: SkillEntry,
   layout: Layout,
   known: Map<string, string>,
@@ -195,7 +195,7 @@ export class Verifier implements LockGuard {
     const locked = lookUp(this.lock.skills, key);
     if (!locked) return [];
     const { reader } = entry.source;
-    const found = digestsOf(entry, this.layout, known, this.lock.version);
+    const found = skillDigestsOf(entry, this.layout, known, this.lock.version);
     const { digests, gaps } = found;
     const onDisk = new Map(Object.entries(keyed(Array.from(digests.keys(), (name) => [name, name]))));
     const inLock = new Map(Object.entries(locked).filter(([name]) => name !== SKILL_FILE));
