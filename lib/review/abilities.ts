@@ -1,8 +1,10 @@
 /** What a file lets an agent do, keeps it from doing, or tells it out of a reader's sight. None of it is a verdict. */
 
+import { basename } from "node:path";
 import { toolsGivenBy, unreadLimitKeys } from "../agents/subagent_limits.ts";
 import type { Document } from "../check/document.ts";
 import { type Effect, inlineCommands, type Setting } from "../check/documents/effects.ts";
+import { isDroppedByClaude, type PlacedSettings } from "../check/documents/find.ts";
 import { effectsOf } from "../check/documents/keys.ts";
 import { authorOf } from "../check/documents/places.ts";
 import { dottedKey, type SettingsDocument } from "../check/documents/settings_document.ts";
@@ -49,6 +51,7 @@ export interface Sighting {
 type Unplaced = Omit<Sighting, "line"> & { offset: number };
 
 export const EVERY_TOOL = "*";
+const SUBAGENTS_IN_SETTINGS = [["agent", "opencode"], ["agents", "codex"]] as const;
 const LONGEST_LABEL = 100;
 
 /** In the order of the file, and each once. */
@@ -61,7 +64,8 @@ export function sightingsIn(part: Part, project: Project): Sighting[] {
   const found: Unplaced[] = [
     ...runs ? [{ kind: "script", detail: part.file.name, offset: 0 } as const, ...hosts(hostsInScript(text.text))] : [],
     ...part.document ? inKeys(part.document) : [],
-    ...isProse ? inMarkdown(text, project) : [],
+    ...isProse ? inMarkdown(text) : [],
+    ...runs ? [] : invisibleText(text, project),
   ];
   return firstOfEach(found.sort((a, b) => a.offset - b.offset), identityOf)
     .map(({ offset, ...sighting }) => ({ ...sighting, line: text.locate({ offset, length: 0 }).line }));
@@ -97,9 +101,11 @@ function* inKeys(document: SettingsDocument): Generator<Unplaced> {
   const written = isFields(document.value) ? document.value : {};
   const author = document.file.kind === "subagent" ? authorOf(document.file.path) : undefined;
   const unread = author ? unreadLimitKeys(author, written) : [];
+  const isDropped = document.place && isDroppedByClaude(document as PlacedSettings);
   for (const effect of effectsOf(document)) {
     const { kind, keys, text, goesWithParent } = effect;
     if (kind === "note" || kind === "path" || unread.includes(String(keys[0]))) continue;
+    if (kind === "restriction" && isDropped) continue;
     const { offset } = document.spanOf(keys, text);
     const subagent = keys[0] === "agent" && keys.length > 2 ? String(keys[1]) : undefined;
     if (kind !== "address") yield { kind, detail: detailOf(effect), offset, keys, subagent, goesWithParent };
@@ -109,10 +115,15 @@ function* inKeys(document: SettingsDocument): Generator<Unplaced> {
   const everyTool = (keys: KeyPath, subagent?: string): Unplaced => {
     return { kind: "tool", detail: EVERY_TOOL, offset: document.spanOf(keys).offset, subagent };
   };
-  if (author && toolsGivenBy(author, { written, findings: [] }).tools === null) yield everyTool([]);
-  for (const [name, fields] of document.place && isFields(written.agent) ? Object.entries(written.agent) : []) {
-    const { tools } = toolsGivenBy("opencode", { written: isFields(fields) ? fields : {}, findings: [] });
-    if (tools === null) yield everyTool(["agent", name], name);
+  const { frontmatter } = document.source;
+  const isPage = /^readme\.md$/i.test(basename(document.file.path));
+  if (author && !isPage && toolsGivenBy(author, { ...frontmatter, written }).tools === null) yield everyTool([]);
+  for (const [key, agent] of document.place?.role === "settings" ? SUBAGENTS_IN_SETTINGS : []) {
+    for (const [name, fields] of document.place!.agents.includes(agent) ? Object.entries(written[key] ?? {}) : []) {
+      // One that has a file of its own is reviewed there.
+      if (!isFields(fields) || fields.config_file) continue;
+      if (toolsGivenBy(agent, { written: fields, findings: [] }).tools === null) yield everyTool([key, name], name);
+    }
   }
 }
 
@@ -124,7 +135,13 @@ function detailOf({ kind, text, label, keys }: Effect & Setting): string {
   return `${dottedKey(keys.filter((key) => typeof key === "string"))}: ${text}`;
 }
 
-function* inMarkdown(document: Document, project: Project): Generator<Unplaced> {
+function invisibleText(document: Document, project: Project): Unplaced[] {
+  return Array.from(hiddenText.find(document, project), ({ cause, at }) => {
+    return { kind: "comment", detail: cause, offset: at?.offset ?? 0 };
+  });
+}
+
+function* inMarkdown(document: Document): Generator<Unplaced> {
   const { text } = document;
   for (const { command, offset } of commandsInBody(document)) {
     yield { kind: "command", detail: command, offset };
@@ -136,9 +153,6 @@ function* inMarkdown(document: Document, project: Project): Generator<Unplaced> 
     const line = isAside && text.slice(offset, offset + document.restOfLine(offset).length).replace(/^\S+/, "");
     const hidden = (kind === "comment" ? inner.replace(/^[ \t>]*<!--|-->$/g, "") : line || "").trim();
     if (hidden) yield { kind: "comment", detail: hidden, offset };
-  }
-  for (const { cause, at } of hiddenText.find(document, project)) {
-    yield { kind: "comment", detail: cause, offset: at?.offset ?? 0 };
   }
   yield* hosts(hostsInProse(text));
 }

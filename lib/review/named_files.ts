@@ -20,7 +20,7 @@ import { groupBy, isFields, memoized } from "../util/values.ts";
 import { commandsInBody } from "./abilities.ts";
 import { hasScriptName, isScript, type Part, textOfPart } from "./part.ts";
 
-export interface NamedPath {
+export interface NamedPlace {
   path: string;
   target?: PathTarget;
 }
@@ -57,7 +57,7 @@ export class NamedFiles {
   /** Only what lies in one of `roots` is looked at. `plugins` are the folders that a plugin's variable may stand for. */
   constructor(readonly reader: Reader, readonly roots: string[], readonly plugins: Set<string>) {}
 
-  *of(part: Part): Generator<NamedPath> {
+  *of(part: Part): Generator<NamedPlace> {
     const { document, file: { path } } = part;
     if (part.isPrivate || (!document && !(part.mayRun && isScript(part)))) return;
     const bases = this.#basesOf(part);
@@ -95,7 +95,12 @@ export class NamedFiles {
     return [...new Set([above[0], ...own, ...starts])];
   }
 
-  *#inCommand(line: string, moreWords: string[], bases: string[], tasksSeen = new Set<string>()): Generator<NamedPath> {
+  *#inCommand(
+    line: string,
+    moreWords: string[],
+    bases: string[],
+    tasksSeen = new Set<string>(),
+  ): Generator<NamedPlace> {
     const implied = TASK_FILES.flatMap(([program, names]) => program.test(line) ? names : []);
     const words = [...new Set([...moreWords, ...shellWords(line), ...line.match(PATH_WORD) ?? [], ...implied])];
     const foldersOf = (words: string[]): string[] =>
@@ -109,7 +114,7 @@ export class NamedFiles {
   }
 
   /** The tasks of a package.json that some words name, with those that run before and after them. */
-  *#inTasks(path: string, words: string[], seen: Set<string>): Generator<NamedPath> {
+  *#inTasks(path: string, words: string[], seen: Set<string>): Generator<NamedPlace> {
     for (const name of words.flatMap((word) => [word, `pre${word}`, `post${word}`])) {
       const line = this.#tasksOf(path).get(name);
       if (typeof line !== "string" || seen.has(line) || seen.size === MOST_TASKS) continue;
@@ -117,7 +122,7 @@ export class NamedFiles {
     }
   }
 
-  #scriptsIn(text: string, bases: string[]): NamedPath[] {
+  #scriptsIn(text: string, bases: string[]): NamedPlace[] {
     const words = [...new Set(text.match(PATH_WORD))].filter((word) => /\.\w+$/.test(word) || word.includes("/"));
     const named = this.#places(words.filter((word) => hasScriptName(word) || /\/[\w-]+$/.test(word)), bases);
     return [...named.filter((path) => this.#isFile(path)), ...this.#modulesIn(text, bases)].map((path) => ({ path }));

@@ -87,6 +87,7 @@ const LIFTED: [path: string, before: unknown, after: unknown, abilities: string[
   [SETTINGS, { permissions: { deny: ["A", "B"] } }, { permissions: { deny: ["B"] } }, ["lifted permissions.deny: A"]],
   [SETTINGS, { permissions: { deny: ["A"] } }, { permissions: { deny: ["B", "A"] } }, []],
   [SETTINGS, { permissions: { deny: ["A"] } }, '{"permissions": ', ["lifted permissions.deny: A"]],
+  [SETTINGS, { permissions: { deny: ["A"] } }, '{"permissions": {"deny": ["A",]}}', ["lifted permissions.deny: A"]],
   [SETTINGS, { sandbox: { enabled: true } }, { sandbox: { enabled: false } }, ["sandbox.enabled: false"]],
   [SETTINGS, {}, { permissions: { defaultMode: "newMode" } }, ["permissions.defaultMode: newMode"]],
   [SETTINGS, hooks("guard", "PreToolUse"), {}, ["lifted hooks.PreToolUse.hooks.command: guard"]],
@@ -98,6 +99,8 @@ const LIFTED: [path: string, before: unknown, after: unknown, abilities: string[
   ]],
   ["opencode.json", { mcp: { db: { command: "x", enabled: false } } }, {}, []],
   [".claude/agents/aide.md", subagent("tools: Read\n"), subagent("allowed-tools: Read\n"), ["*"]],
+  [".claude/agents/aide.md", subagent("tools: Read\n"), subagent("<example>\ntools: Read\n"), ["*"]],
+  [".codex/config.toml", "", '[agents.aide]\ndescription = "Helps."', ["*"]],
   [".claude/agents/aide.md", subagent(""), subagent("tools: Read\n"), []],
   [".claude/agents/aide.md", subagent("disallowedTools: Bash\n"), subagent("disallowed-tools: Bash\n"), [
     "lifted disallowedTools: Bash",

@@ -2,6 +2,7 @@
 
 import { basename, dirname, join, resolve } from "node:path";
 import { fileTypeOf, type Reader } from "../../fs/reader.ts";
+import { strictJson } from "../../parse/json.ts";
 import { valueOf } from "../../util/diagnostic.ts";
 import { isFields, textOrNull } from "../../util/values.ts";
 import type { CheckedFile } from "../document.ts";
@@ -88,6 +89,18 @@ export function pathNamedBy(document: PlacedSettings, { keys, target, text }: Ef
   const base = baseOf(document, keys);
   return base &&
     (target === "plugin" && document.place.role === "market" ? base : resolve(base, text.replace(OWN_FOLDER, ".")));
+}
+
+/** A plugin that has no manifest for Claude Code may keep hooks and servers under the same names for another agent. */
+export function isForClaude({ file: { path, source }, place: { agents, base, isAmbiguous } }: PlacedSettings): boolean {
+  if (agents[0] !== "claude") return false;
+  return !isAmbiguous ||
+    (basename(dirname(path)) === "hooks" && source.reader.fs.isFolder(join(base, ".claude-plugin")));
+}
+
+/** Loading forgives a comment or a last comma. Claude Code does not, and then reads nothing of the file. */
+export function isDroppedByClaude(document: PlacedSettings): boolean {
+  return document.value !== undefined && isForClaude(document) && strictJson(document.source.text) === undefined;
 }
 
 /** Many programs have a `plugin.json`. */
