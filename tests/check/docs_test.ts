@@ -9,8 +9,8 @@ const UNDER_CHECK = { error: "error", only: "only there", selected: "with `--sel
 /** `UPDATE_SNAPSHOTS=1` rewrites the table, and `deno fmt` then aligns it. */
 Deno.test("the table in docs/diagnostics.md is the list of codes", () => {
   const rows = (Object.keys(CODES) as Code[]).map((code) => {
-    const { severity, check, cause, cure } = meaningOf(code);
-    return `| \`${code}\` | ${severity} | ${check ? `${UNDER_CHECK[check]} ` : ""}| ${cause} | ${cure} |\n`;
+    const { severity, check, cause } = meaningOf(code);
+    return `| \`${code}\` | ${severity} | ${check ? `${UNDER_CHECK[check]} ` : ""}| ${cause} |\n`;
   }).join("");
   const file = new URL("../../docs/diagnostics.md", import.meta.url);
   const page = readFileSync(file, "utf8");
