@@ -1,8 +1,9 @@
 /** Which agent sees which file. */
 
 import { configOf } from "../catalog/load_catalog.ts";
-import type { CatalogOptions } from "../load/config.ts";
-import type { Entry, ItemKind } from "../load/entry.ts";
+import { type CatalogOptions, withOptions } from "../load/config.ts";
+import { type Entry, isItem, type ItemKind } from "../load/entry.ts";
+import { load } from "../load/load.ts";
 import { checkOptions } from "../options/check.ts";
 import { CATALOG_KEYS } from "../options/table.ts";
 import { isVisible } from "../parse/skill.ts";
@@ -53,8 +54,11 @@ const KINDS = ["skill", "template", "subagent", "context"];
 export function compareAgents(options: CatalogOptions = {}): AgentTable {
   options = checkOptions(options, CATALOG_KEYS);
   const agents = agentsOf({ as: options.as ?? ["all"] });
-  const survey = new Survey(configOf(options));
-  const views = survey.viewsOf(agents);
+  const config = configOf(options);
+  // No agent is started with skillroot's flags, so what only those name is loaded by none.
+  const survey = new Survey(withOptions(config, { skills: undefined, templates: undefined, inlineSkills: undefined }));
+  const views = agents.map(survey.viewOf);
+  const named = load(withOptions(config, { as: ["pi"], scope: [] }));
 
   const items = new Map<string, AgentItem>();
   for (const { agent, entries, nested } of views) {
@@ -70,6 +74,10 @@ export function compareAgents(options: CatalogOptions = {}): AgentTable {
   }
   // A file that no agent loads is what a team most needs to see.
   const names = new Set(Array.from(items.values(), ({ kind, name }) => `${kind} ${name}`));
+  for (const copy of named.store.entries.filter(isItem)) {
+    const isListed = copy.fate !== "skipped" && !items.has(copy.realPath);
+    if (isListed) items.set(copy.realPath, toItem(copy, survey));
+  }
   for (const copy of views.flatMap(({ entries }) => entries)) {
     if (copy.fate !== "invalid" && copy.kind !== "instructions") continue;
     const item = toItem(copy, survey);
@@ -81,7 +89,7 @@ export function compareAgents(options: CatalogOptions = {}): AgentTable {
       KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind) || compareText(a.name, b.name)
     ),
     tokens: Object.fromEntries(views.map(({ agent, prompt }) => [agent, prompt().tokens])),
-    diagnostics: sharedByAll(views.map(({ diagnostics }) => distinct(diagnostics))),
+    diagnostics: sharedByAll([...views, named].map(({ diagnostics }) => distinct(diagnostics))),
   };
 }
 

@@ -3,10 +3,12 @@
  * However many links lead to them, folders and files are read a few times at most.
  */
 
-import { basename, dirname, join } from "node:path";
+import { basename, dirname, extname, join } from "node:path";
 import { PI_FOLDERS } from "../agents/pi/profile.ts";
 import { SKILL_FOLDERS } from "../agents/skill_folders.ts";
 import { isHome } from "../fs/git.ts";
+import { Reader } from "../fs/reader.ts";
+import { isArchiveName } from "../fs/zip.ts";
 import type { Store } from "../load/catalog.ts";
 import { type Config, reconfigured } from "../load/config.ts";
 import { aliasReason, type Entry, ofKind } from "../load/entry.ts";
@@ -21,9 +23,10 @@ import { isFoundFile, walk } from "../load/walk.ts";
 import { EVERY_FILE, EVERY_SKILL, SKILLS } from "../load/walk_rules.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { describeTrust } from "../trust/trust.ts";
+import { withArchives } from "../uploads/mount.ts";
 import { DISCARD } from "../util/diagnostic.ts";
 import { alsoAgentsOf, FOLDER_ONLY_AGENTS, keepsScope, type SourceOptions } from "../util/names.ts";
-import { ancestors, isMarkdown, isWithin } from "../util/paths.ts";
+import { ancestors, child, isMarkdown, isWithin } from "../util/paths.ts";
 import { orList, quote } from "../util/text.ts";
 import { groupBy, memoized } from "../util/values.ts";
 import { filesAmong, reasonOf } from "./reasons.ts";
@@ -60,6 +63,7 @@ export function everyCopy(store: Store): { entries: Entry[]; unread: UnreadSourc
       .flatMap((source) =>
         search({ source, reason: `Only ${source.agent} looks here, and it would pass this file over.` })
       ),
+    ...widest.sources.flatMap(archivesIn).flatMap((place) => withArchiveItself(search(place), place, seen)),
     ...sourcesElsewhere(layout).flatMap(search),
   ];
 
@@ -146,6 +150,26 @@ function unreadSources(store: Store, widest: Layout): UnreadSource[] {
     (config.unreadSources?.() ?? []).map(({ reason, ...spec }) => ({ source: layout.toSource(spec, agent), reason }))
   );
   return [...belowSkills, ...byRule, ...unasked.filter(({ reason }) => reason), ...passedBy];
+}
+
+/** No agent opens an archive in its folder of skills. It is opened here, to find a skill by its name. */
+function archivesIn(source: Source): UnreadSource[] {
+  const { kind, rules, reader, path: folder } = source;
+  if (kind !== "skills" || rules.skillFiles === "plain" || reader.folderRefusal(folder)) return [];
+  return reader.fs.namesIn(folder).filter(isArchiveName).map((name) => child(folder, name))
+    .filter((path) => reader.fs.isFile(path) && !reader.refusal({ path, realPath: reader.fs.canonical(path) }))
+    .map((path) => ({
+      source: { ...source, path, reader: new Reader(withArchives(reader.fs, [path]), reader.confinement) },
+      reason: `No agent opens an archive. Unpack it into ${folder}, or pass it with --skills.`,
+    }));
+}
+
+/** The skills that were `found` in an archive, and the archive too if none of them has its name. */
+function withArchiveItself(found: Entry[], { source, reason }: UnreadSource, seen: Set<string>): Entry[] {
+  const { path } = source;
+  const name = basename(path, extname(path));
+  if (seen.has(path) || !seen.add(path) || found.some((skill) => skill.name === name)) return found;
+  return [...found, { kind: "path", path, realPath: path, name, source, fate: "skipped", reason }];
 }
 
 /** The set-ups of the folders above cwd and of a monorepo's packages, and then what is in no agent's folder. */

@@ -8,6 +8,7 @@ import { type Config, withOptions } from "../load/config.ts";
 import type { Entry } from "../load/entry.ts";
 import { Layout } from "../load/layout.ts";
 import { load } from "../load/load.ts";
+import type { Source } from "../load/profile.ts";
 import { nestedFolders, projectFiles } from "../load/project_files.ts";
 import { isFoundFile, walk } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
@@ -28,6 +29,8 @@ export interface AgentView {
   entries: Entry[];
   /** Those that count only once it works in their folder. */
   nested: Set<Entry>;
+  /** Where it looks from the start. */
+  sources: Source[];
   /** How many bytes it reads of a project's instructions, if it has a limit. */
   maxBytes?: number;
   diagnostics: Diagnostic[];
@@ -68,25 +71,27 @@ export class Survey {
     return this.files().filter(({ path, dir }) => isSkillPath(path) || !isInSkill(dir));
   });
 
+  readonly #nestedFolders = once(() => {
+    const skills = skillFolders(this.filesOutsideSkills());
+    return nestedFolders(this.layout, this.filesOutsideSkills()).filter((folder) => !skills.has(folder));
+  });
+
   constructor(readonly config: Config) {
     this.layout = new Layout(config, DISCARD);
     this.fs = config.fs;
     this.root = this.layout.places.projectRoot;
   }
 
-  viewsOf(agents: AgentName[]): AgentView[] {
-    const skills = skillFolders(this.filesOutsideSkills());
-    const folders = nestedFolders(this.layout, this.filesOutsideSkills()).filter((folder) => !skills.has(folder));
-    return agents.map((agent) => {
-      const catalog = load(withOptions(this.config, { as: [agent] }));
-      const { store, diagnostics } = catalog;
-      const nested = filesAmong(nestedEntries(store, (finding) => diagnostics.push(finding), undefined, folders));
-      const entries = [...filesAmong(store.entries), ...nested];
-      const { maxBytes } = store.layout.agents.get(agent)!;
-      const prompt = once(() => this.#promptOf(agent, catalog));
-      return { agent, entries, nested: new Set(nested), maxBytes, diagnostics, prompt };
-    });
-  }
+  readonly viewOf: (agent: AgentName) => AgentView = memoized((agent: AgentName) => {
+    const folders = this.#nestedFolders();
+    const catalog = load(withOptions(this.config, { as: [agent] }));
+    const { store, diagnostics } = catalog;
+    const nested = filesAmong(nestedEntries(store, (finding) => diagnostics.push(finding), undefined, folders));
+    const entries = [...filesAmong(store.entries), ...nested];
+    const { maxBytes } = store.layout.agents.get(agent)!;
+    const prompt = once(() => this.#promptOf(agent, catalog));
+    return { agent, entries, nested: new Set(nested), sources: store.layout.sources, maxBytes, diagnostics, prompt };
+  });
 
   /** What an instruction file is called. */
   nameOf(path: string): string {

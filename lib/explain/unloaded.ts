@@ -1,6 +1,6 @@
 /** Notes for a newcomer: the skills and the other agents' files that a load passed over, and the flags that read them. */
 
-import { dirname, join, relative } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { isRuleSource } from "../agents/cursor.ts";
 import { within } from "../agents/folders.ts";
 import { PI_FOLDERS } from "../agents/pi/profile.ts";
@@ -22,7 +22,7 @@ import {
   isAuto,
   keepsScope,
 } from "../util/names.ts";
-import { child, isWithin, withSlashes } from "../util/paths.ts";
+import { child, hasDotName, isWithin, withSlashes } from "../util/paths.ts";
 import { orList } from "../util/text.ts";
 
 /** How many folders may be listed, by the case that calls for a note. Every turn pays for the first, `prompt`'s. */
@@ -50,10 +50,8 @@ export function unloadedSkillsNote(
 
   const linkedTo = new Set(skills.map(({ realPath }) => dirname(realPath)));
   const uncovered = uncoveredSkills(layout, MOST_LISTINGS[when]).filter((it) => !linkedTo.has(fs.canonical(it)));
-  const flags = new Set(uncovered.map((folder) => flagFor(layout, folder)));
-  if (flags.size === 0) return [];
-  const named = [...flags].slice(0, MOST_FLAGS);
-  const choices = named.every((flag) => flag.startsWith("--skills")) ? named.join(" ") : orList(named);
+  if (uncovered.length === 0) return [];
+  const choices = oneFlagFor(host.cwd, uncovered) ?? flagsFor(layout, uncovered);
   const cause = "This folder holds skills that were not loaded.";
   return [diagnostic("not-loaded", host.cwd, cause, `Pass ${choices} to load them.`)];
 }
@@ -82,13 +80,23 @@ function uncoveredSkills({ config: { fs, host }, sources }: Layout, mostListings
   return found;
 }
 
-/** The flags that would load the skill in a folder at or below cwd. */
+/** The one `--skills` that loads those of the folders that are in no dot folder, if any are. */
+function oneFlagFor(cwd: string, skillFolders: string[]): string | undefined {
+  const inReach = skillFolders.map((folder) => relative(cwd, folder)).filter((path) => !hasDotName(path));
+  const [top, other] = new Set(inReach.map((path) => dirname(path).split(sep)[0]));
+  return top && `--skills ${typedPath(cwd, other ? cwd : join(cwd, top))}`;
+}
+
+function flagsFor(layout: Layout, skillFolders: string[]): string {
+  const flags = [...new Set(skillFolders.map((folder) => flagFor(layout, folder)))].slice(0, MOST_FLAGS);
+  return flags.every((flag) => flag.startsWith("--skills")) ? flags.join(" ") : orList(flags);
+}
+
+/** The flags that would load a skill in a dot folder below cwd. `--skills` enters none, so it has to name that one. */
 function flagFor({ config: { fs, host, options }, places }: Layout, skillFolder: string): string {
   const parts = withSlashes(relative(host.cwd, skillFolder)).split("/");
   const upTo = (end: number): string => typedPath(host.cwd, join(host.cwd, ...parts.slice(0, end)));
-  const dotAt = parts.findLastIndex((part, at) => at < parts.length - 1 && part.startsWith("."));
-  // `--skills` does not enter a dot folder, so it has to name that folder itself.
-  if (dotAt < 0) return `--skills ${upTo(Math.min(1, parts.length - 1))}`;
+  const dotAt = parts.findLastIndex((part) => part.startsWith("."));
   const inAgentFolder = parts.slice(dotAt, dotAt + 2).join("/");
   const agent = ALSO_AGENTS.find((name) => SKILL_FOLDERS[name].project.includes(inAgentFolder));
   if (!agent) return `--skills ${upTo(dotAt + 1)}`;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { unloadedSkillsNote } from "../../lib/explain/unloaded.ts";
-import { explain } from "../../lib/mod.ts";
+import { compareAgents, explain } from "../../lib/mod.ts";
 import { page, posixTest, type Repository, test } from "../agents/support.ts";
 
 const flags = (box: Repository, when?: "noSkill") =>
@@ -52,7 +52,7 @@ test("a prompt's search is short, goes first where skills usually are, and is no
   box.skill("proj/skills/toast");
   assert.equal(flags(box, "noSkill"), "--skills skills");
   box.skill("home/.pi/agent/skills/mine");
-  assert.deepEqual([flags(box), flags(box, "noSkill")], ["--skills skills --skills z", ""]);
+  assert.deepEqual([flags(box), flags(box, "noSkill")], ["--skills .", ""]);
 });
 
 test("why finds a copy anywhere in the project, and says how to load it", (box) => {
@@ -84,4 +84,22 @@ test("why tells of a second name, of a name that was given up, and of a command 
     reasons.join("\n"),
     /answers to "black" too\.\n.*"green"\. Its own name, "tea", is taken\.\n.*offered it too/,
   );
+});
+
+test("in a repository of plugins one flag loads them all, and no agent is said to see them", (box) => {
+  box.skills("proj", "a/skills/tea", "b/skills/toast", "c/skills/jam", "d/skills/pie", "d/.archive/old");
+  assert.equal(flags(box), "--skills .");
+  const { items } = compareAgents({ cwd: box.at("proj"), env: box.env, skills: ["."] });
+  assert.deepEqual(items.map(({ name, agents }) => [name, ...agents]), [["jam"], ["pie"], ["tea"], ["toast"]]);
+});
+
+posixTest("why gives a dead link's target as the cause", (box) => {
+  box.link("proj/.claude/skills/tea", "../../gone/tea");
+  box.link("proj/.gemini/skills", "../gone");
+  box.link("proj/CLAUDE.md", "gone.md");
+  for (const subject of ["tea", ".claude/skills/tea", ".gemini/skills", "CLAUDE.md"]) {
+    for (const as of ["auto", "codex"] as const) {
+      assert.match(explain(box.catalog({ as: [as] }), subject)[0].reason, /link to "[./]*gone/, `${subject} as ${as}`);
+    }
+  }
 });
