@@ -5,10 +5,13 @@ import { configOf } from "../catalog/load_catalog.ts";
 import { SkillFolder } from "../load/bundled.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
+import { isUnseen } from "../load/project_files.ts";
 import { checkOptions, checkParameter, HOST_VALUE, pickOptions } from "../options/check.ts";
 import { TEXTS } from "../options/values.ts";
+import { INLINE_ROOT } from "../uploads/inline.ts";
 import { type Code, meaningOf, SELECTABLE, type Severity } from "../util/codes.ts";
 import {
+  causeOf,
   type Diagnostic,
   diagnostic,
   distinct,
@@ -23,16 +26,26 @@ import { isMarkdown } from "../util/paths.ts";
 import { grouped } from "../util/text.ts";
 import { groupBy } from "../util/values.ts";
 import { knownAmong, readBaseline } from "./baseline.ts";
-import { type CheckedFile, listBundled, readDocument, type Rule, type RuleFault } from "./document.ts";
+import {
+  type CheckedFile,
+  listBundled,
+  type ProjectRule,
+  readDocument,
+  type Rule,
+  type RuleFault,
+} from "./document.ts";
 import { type Fix, mayWrite } from "./fix.ts";
 import { type CheckInput, inputOfCatalog, inputOfPaths } from "./load.ts";
 import type { Project } from "./project.ts";
 import { deadGlob, deadImport, overAgentLimit, promptsTooLarge } from "./rules/agents.ts";
 import { copiesDiffer, duplicateSkill, repeatedInstructions } from "./rules/copies.ts";
+import { deadPath } from "./rules/dead_path.ts";
 import { FRONTMATTER_RULES } from "./rules/frontmatter.ts";
+import { misplacedSkill } from "./rules/misplaced_skill.ts";
 import { brokenReference, missingFile } from "./rules/references.ts";
 import { SKILL_RULES } from "./rules/skill.ts";
 import { hiddenText, TEXT_RULES } from "./rules/text.ts";
+import { unseenSkill } from "./rules/unseen_skill.ts";
 import { readCheckSettings } from "./settings.ts";
 
 /** What to look for. Each key is the flag of the same name. */
@@ -47,14 +60,16 @@ export interface CheckOptions {
 
 /** What to look for, and what a catalog would otherwise have settled. */
 export interface CheckPathsOptions
-  extends CheckOptions, Pick<CatalogOptions, "as" | "approve" | "include" | "includeEach" | "exclude" | "locked"> {
+  extends
+    CheckOptions,
+    Pick<CatalogOptions, "as" | "approve" | "include" | "includeEach" | "exclude" | "locked" | "inlineSkills"> {
   /** Whether the paths may hold nothing to check, as a commit's files may. */
   allowEmpty?: boolean;
 }
 
 /** What was judged, and what was found. */
 export interface CheckResult {
-  /** The skills, templates, subagents and instruction files that were judged. */
+  /** The skills, templates, subagents, instruction files and manifests that were judged. */
   paths: string[];
   /** A judged file's text, for an excerpt. */
   textOf(path: string): string | undefined;
@@ -64,8 +79,10 @@ export interface CheckResult {
 
 type Finding = Diagnostic & { fix?: Fix };
 
+const PROJECT_RULES: ProjectRule[] = [misplacedSkill, unseenSkill];
+
 const CHECK_KEYS = ["select", "baseline", "maxPromptTokens"] as const;
-const LOAD_KEYS = ["as", "approve", "include", "includeEach", "exclude", "locked"] as const;
+const LOAD_KEYS = ["as", "approve", "include", "includeEach", "exclude", "locked", "inlineSkills"] as const;
 
 /** These break the specification, and not the file for an agent that asks for no frontmatter at all. */
 const IF_FORGIVEN: Partial<Record<Code, Severity>> = {
@@ -116,7 +133,12 @@ export function inputOfTyped(
   options: CheckPathsOptions,
 ): CheckInput {
   const resolved = (typed: readonly string[]): string[] => typed.map((path) => resolveTyped(host, path));
-  const targets = { paths: resolved(paths), templates: resolved(templates), allowEmpty: options.allowEmpty };
+  const inline = options.inlineSkills ? [INLINE_ROOT] : [];
+  const targets = {
+    paths: [...inline, ...resolved(paths)],
+    templates: resolved(templates),
+    allowEmpty: options.allowEmpty,
+  };
   return inputOfPaths(configOf({ ...host, ...pickOptions(options, LOAD_KEYS) }), targets);
 }
 
@@ -124,25 +146,32 @@ export function inputOfTyped(
 export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map<Diagnostic, Fix>): CheckResult {
   const { config: { host }, project } = input;
   const { select, mute, ignores, maxPromptTokens } = readCheckSettings(input, options);
-  const rules = allRules().filter(({ code }) => !SELECTABLE.includes(code) || select.has(code) || select.has("all"));
+  const isOn = ({ code }: { code: Code }): boolean =>
+    !SELECTABLE.includes(code) || select.has(code) || select.has("all");
+  const rules = documentRules().filter(isOn);
   const baseline = options.baseline === undefined ? [] : readBaseline(options.baseline, input);
   const gaps: Diagnostic[] = [];
-  const files = filesToJudge(input, ignores, (finding) => isGap(finding) && gaps.push(finding));
+  const files = filesToJudge(input, ignores, (finding) => isUnseen(finding) && gaps.push(finding));
   const found = [...files.values()].flatMap((file) => findingsIn(file, rules, project));
 
   // A rule says where in the file a fault is, and loading only that there is one.
   const realPathOf = (path: string): string => files.get(path)?.realPath ?? path;
   const placed = new Set(found.map(({ code, path }) => `${code} ${realPathOf(path)}`));
+  for (const { code, severity, path } of found) {
+    if (code === "invalid-manifest" && severity === "error") placed.add(`invalid-settings ${realPathOf(path)}`);
+  }
   // The project's own settings have no say over the lock.
   const fromLoading = [...input.findings, ...gaps].filter(({ code, path }) =>
     code === "drift" || (!placed.has(`${code} ${realPathOf(path)}`) && !ignores(realPathOf(path)))
   );
-  const all = inOrder([...fromLoading, ...promptsTooLarge(project, maxPromptTokens), ...found], files);
+  const ofProject = PROJECT_RULES.filter(isOn).flatMap((rule) => findingsOfProject(rule, input))
+    .filter(({ path }) => !ignores(project.fs.canonical(path)));
+  const all = inOrder([...fromLoading, ...ofProject, ...promptsTooLarge(project, maxPromptTokens), ...found], files);
   const diagnostics = distinct(all.map(({ fix, ...finding }) => {
     const file = files.get(finding.path);
     finding.severity = mute.includes(finding.code) && finding.code !== "drift" ? "info" : severityOf(finding, file);
-    if (file) finding.path = project.shownPath(file);
-    if (fix && mayWrite(input, file!)) fixes?.set(finding, fix);
+    if (file) Object.assign(finding, placedInRealFile(finding, project.shownPath(file)));
+    if (fix && mayWrite(input, fix)) fixes?.set(finding, fix);
     return finding;
   }));
   for (const finding of knownAmong(project.fs, diagnostics, baseline)) finding.severity = "info";
@@ -179,11 +208,6 @@ function filesToJudge(
   return new Map(judged.flatMap((file) => [file, ...file.bundled?.filter(isNewPage) ?? []]).map((it) => [it.path, it]));
 }
 
-/** Whether a finding tells of a folder that was not looked into. */
-function isGap({ code }: Diagnostic): boolean {
-  return code === "unreadable" || code === "walk-limit";
-}
-
 function inOrder(findings: Finding[], files: Map<string, CheckedFile>): Finding[] {
   const byFile = groupBy(findings, ({ path }) => files.get(path));
   const byLine = (a: Finding, b: Finding): number => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0);
@@ -193,8 +217,8 @@ function inOrder(findings: Finding[], files: Map<string, CheckedFile>): Finding[
 function findingsIn(file: CheckedFile, rules: Rule[], project: Project): Finding[] {
   const document = readDocument(file);
   if (document instanceof Failure) {
-    // Loading has told of an invalid file, and a bundled one that cannot be read leaves its skill sound.
-    return file.isUnparsed ? [] : [withSeverity(file.skill ? "info" : "error", document.diagnostic)];
+    // Loading has told of an invalid file. A bundled one that cannot be read leaves its skill sound, but unchecked.
+    return file.isUnparsed ? [] : [withSeverity(file.skill ? "warning" : "error", document.diagnostic)];
   }
   const found: Finding[] = [];
   for (const { code, reads, find } of file.isUnparsed ? [hiddenText] : rules) {
@@ -216,7 +240,23 @@ function findingsIn(file: CheckedFile, rules: Rule[], project: Project): Finding
       });
     }
   }
-  return found;
+  // Both rules find a bundled file that is missing, and the optional one says so more exactly.
+  const missing = new Set(found.filter(({ code }) => code === "missing-file").map(({ subject }) => subject));
+  return found.filter(({ code, subject }) => code !== "dead-path" || !missing.has(subject));
+}
+
+function findingsOfProject({ code, find }: ProjectRule, input: CheckInput): Finding[] {
+  return Array.from(find(input), ({ path, cause, hint, subject, links }) => ({
+    ...diagnostic(code, path, cause, hint),
+    ...subject && { subject },
+    fix: links?.length ? { links, fs: input.project.fs } : undefined,
+  }));
+}
+
+/** The real file is the one to edit and to annotate. Only the link says why it was checked as it was. */
+function placedInRealFile(finding: Diagnostic, path: string): Pick<Diagnostic, "path" | "message"> {
+  if (path === finding.path) return finding;
+  return { path, message: `${causeOf(finding)} The file is linked from ${finding.path}. ${finding.hint}` };
 }
 
 export function severityUnderCheck(code: Code): Severity {
@@ -233,9 +273,13 @@ function severityOf({ code, severity }: Diagnostic, file?: CheckedFile): Severit
   return (file?.isForgiven && IF_FORGIVEN[code]) || (severity === "warning" ? severityUnderCheck(code) : severity);
 }
 
+export function allRules(): (Rule | ProjectRule)[] {
+  return [...documentRules(), ...PROJECT_RULES];
+}
+
 /** Made for each run, since a rule may remember the documents that it has seen. */
-export function allRules(): Rule[] {
-  const ofPaths = [brokenReference, missingFile, deadImport, deadGlob];
+function documentRules(): Rule[] {
+  const ofPaths = [brokenReference, missingFile, deadPath, deadImport, deadGlob];
   const ofSetUp = [copiesDiffer(), duplicateSkill(), overAgentLimit, repeatedInstructions()];
   return [...SKILL_RULES, ...FRONTMATTER_RULES, ...TEXT_RULES, ...ofPaths, ...ofSetUp];
 }

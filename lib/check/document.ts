@@ -18,8 +18,8 @@ import type { Project } from "./project.ts";
 
 const LENIENT_UTF8 = new TextDecoder();
 
-/** `bundled` is another file of a skill. */
-export type DocumentKind = ItemKind | "instructions" | "bundled";
+/** `bundled` is another file of a skill. A `manifest` may also be a file of settings, hooks or servers. */
+export type DocumentKind = ItemKind | "instructions" | "bundled" | "manifest";
 
 /** A file to check, as loading found it. */
 export interface CheckedFile extends ResolvedPath {
@@ -65,6 +65,24 @@ export interface Rule {
   why: string;
   reads: DocumentKind[];
   find(document: Document, project: Project): Iterable<RuleFault>;
+}
+
+/** A rule about the set-up as a whole, or about files that no agent loads. */
+export interface ProjectRule extends Pick<Rule, "code" | "why"> {
+  /** `scope` is the folders and files that the run is about. */
+  find(run: { project: Project; scope: string[] }): Iterable<ProjectFault>;
+}
+
+export interface ProjectFault extends Pick<RuleFault, "cause" | "hint" | "subject"> {
+  path: string;
+  /** The links that would repair it. */
+  links?: Link[];
+}
+
+/** A link to a folder. Both paths are absolute. */
+export interface Link {
+  path: string;
+  target: string;
 }
 
 export interface RuleFault {

@@ -1,6 +1,6 @@
 /** Finds the files to check: those of a catalog, or those under some PATHs. */
 
-import { basename, dirname } from "node:path";
+import { basename, dirname, relative } from "node:path";
 import { driftFindings } from "../catalog/lock.ts";
 import { filesAmong } from "../explain/reasons.ts";
 import type { AgentView } from "../explain/survey.ts";
@@ -12,15 +12,25 @@ import { type Collision, type Entry, type InstructionEntry, isItem, type ItemEnt
 import { Layout } from "../load/layout.ts";
 import type { Source } from "../load/profile.ts";
 import { isSkillPath } from "../parse/dialect.ts";
+import { withArchives } from "../uploads/mount.ts";
 import type { Code } from "../util/codes.ts";
 import { type Diagnostic, DISCARD, valueOf, withSeverity } from "../util/diagnostic.ts";
 import { keepsScope } from "../util/names.ts";
 import { ancestors, isWithin, withoutMd } from "../util/paths.ts";
 import { groupBy } from "../util/values.ts";
 import { type CheckedFile, type DocumentKind, readDocument } from "./document.ts";
-import { agentFolderOf, areForDifferentAgents, isAmongTemplates, ownerOrSelf, roleByPlace } from "./places.ts";
+import { manifestsOf } from "./documents/manifests.ts";
+import { settingsPlaceOf } from "./documents/places.ts";
+import {
+  agentFolderOf,
+  areForDifferentAgents,
+  isAmongTemplates,
+  isFixture,
+  ownerOrSelf,
+  roleByPlace,
+} from "./places.ts";
 import { firstOfEach, Project } from "./project.ts";
-import { type CheckTargets, skillsUnder } from "./targets.ts";
+import { type CheckTargets, mayBeUploads, skillsUnder } from "./targets.ts";
 
 export interface CheckInput {
   config: Config;
@@ -28,6 +38,8 @@ export interface CheckInput {
   files: CheckedFile[];
   /** What loading found wrong. */
   findings: Diagnostic[];
+  /** The folders and files that the run is about. */
+  scope: string[];
   /** Where the skills were looked for. */
   sources: Source[];
   /** The real folders outside the working folder's project that PATHs name. */
@@ -55,23 +67,30 @@ export function inputOfCatalog(catalog: Catalog): CheckInput {
   if (!keepsScope(options, "project")) return inputOf(config, project, sources, [own]);
 
   const nested = new Set(project.views().flatMap(({ nested }) => [...nested]).map(({ path }) => path));
+  const isShipped = (path: string): boolean => isWithin(cwd, path) && !isFixture(relative(cwd, path));
   const isWanted = ({ kind, path }: Entry): boolean =>
-    (isWithin(cwd, path) || !nested.has(path)) && (kind !== "skill" || config.filters.length === 0);
-  const input = inputOf(config, project, sources, [own, loadedByAgents(project, isWanted)]);
+    (!nested.has(path) || isShipped(path)) && (kind !== "skill" || config.filters.length === 0);
+  const input = { ...inputOf(config, project, sources, [own, loadedByAgents(project, isWanted)]), scope: [cwd] };
   input.findings.push(...project.gaps.filter(({ path }) => isWithin(cwd, path) || isWithin(path, cwd)));
+  if (trust.decision.level === "untrusted") return input;
+  const manifests = manifestsIn(project).filter((path) => isShipped(path) || isAboveCwd(path, project));
+  input.files.push(...manifests.map((path) => fileByPlace("manifest", path, trust.project, project)));
+  if (options.skills?.length || options.inlineSkills || options.pack) return input;
 
-  // A repository of skills loads none of them, and they are what its owner wants checked.
-  const isPlain = !options.skills?.length && !options.pack && !config.lock && trust.decision.level !== "untrusted";
-  if (!isPlain || input.files.some(({ kind, path }) => kind === "skill" && isWithin(project.root, path))) return input;
-  const paths = project.filesOutsideSkills().map(({ path }) => path).filter((path) => {
-    const role = isWithin(cwd, path) && roleByPlace(fs, path);
-    return role === "skill" ? !agentFolderOf(path) : role === "template" || role === "subagent";
-  });
-  return paths.length > 0 ? withMore(input, inputOfPaths(config, { paths })) : input;
+  // No agent loads what a repository publishes, and its owner wants that checked most of all.
+  const taken = new Set(input.files.map(({ realPath }) => realPath));
+  const published = project.filesOutsideSkills().filter(({ path, realPath }) => {
+    const role = !taken.has(realPath) && roleByPlace(fs, path);
+    return (role === "skill" ? !agentFolderOf(path) : role === "template" || role === "subagent") && isShipped(path);
+  }).map(({ path }) => path);
+  if (published.length === 0) return input;
+  // A lock is of what is loaded.
+  return withMore(input, inputOfPaths({ ...config, lock: undefined }, { paths: published }, project));
 }
 
 /** Every skill under the paths, what the agents load there, and then what its place makes a part of a set-up. */
-export function inputOfPaths(config: Config, targets: CheckTargets): CheckInput {
+export function inputOfPaths(given: Config, targets: CheckTargets, surveyed?: Project): CheckInput {
+  const config = surveyed ? given : { ...given, fs: withArchives(given.fs, mayBeUploads(given, targets)) };
   const { fs, options } = config;
   const { templates = [], allowEmpty = false } = targets;
   const paths = [...new Set(targets.paths.map((path) => ownerOrSelf(fs, path, allowEmpty)))];
@@ -84,7 +103,7 @@ export function inputOfPaths(config: Config, targets: CheckTargets): CheckInput 
   const reader = trust.project.widened(beyond);
   const [otherRoot, ...more] = new Set(beyond.map((folder) => trust.repositoryOf(folder) ?? folder));
   const isForeign = !!otherRoot && more.length === 0 && beyond.length === paths.length + templates.length;
-  const project = new Project(config, isForeign ? otherRoot : places.projectRoot);
+  const project = surveyed ?? new Project(config, isForeign ? otherRoot : places.projectRoot);
 
   const isNamed = isUnderAny(fs, paths);
   const isWanted = ({ path, realPath }: Entry): boolean => !isSkillPath(path) && (isNamed(path) || isNamed(realPath));
@@ -100,12 +119,18 @@ export function inputOfPaths(config: Config, targets: CheckTargets): CheckInput 
   }).filter(({ realPath }) => !taken.has(realPath) && taken.add(realPath));
   const findings = placed.flatMap((file) => (file.dialect && valueOf(readDocument(file))?.frontmatter.findings) ?? []);
 
+  const manifests = config.confinedTo ? [] : manifestsUnder(paths, project);
+  placed.push(...manifests.map((path) => fileByPlace("manifest", path, reader, project)));
+
   const others = [...loaded.entries.filter(wasRead), ...placed];
   const skills = skillsUnder(layout, reader, { paths, templates, allowEmpty }, others);
   const input = inputOf(config, project, skills.sources, [skills, loaded]);
-  const gaps = project.gaps.filter(({ path }) => isNamed(path));
+  const isTold = (gap: Diagnostic): boolean =>
+    skills.diagnostics.some((it) => it.code === gap.code && isWithin(gap.path, it.path));
+  const gaps = project.gaps.filter((gap) => isNamed(gap.path) && !isTold(gap));
   return {
     ...withMore(input, { files: placed, findings: [...findings, ...gaps, ...skills.drift] }),
+    scope: paths,
     beyond,
     isForeign,
   };
@@ -114,6 +139,27 @@ export function inputOfPaths(config: Config, targets: CheckTargets): CheckInput 
 export function isUnderAny(fs: FileSystem, paths: string[]): (path: string) => boolean {
   const named = new Set(paths.flatMap((path) => [path, fs.canonical(path)]));
   return (path) => ancestors(path).some((place) => named.has(place));
+}
+
+/** Where no project is searched, as in home, there are none. */
+function manifestsIn(project: Project): string[] {
+  return project.filesOutsideSkills().length > 0 ? [...manifestsOf(project).documents.keys()] : [];
+}
+
+/** One that is typed counts even if it is ignored, as long as its name says what it is. */
+function manifestsUnder(paths: string[], project: Project): string[] {
+  const { fs } = project;
+  if (!paths.some((path) => fs.isFolder(path) || settingsPlaceOf(path))) return [];
+  const typed = paths.filter((path) => {
+    const place = settingsPlaceOf(path);
+    return place && place.role !== "other" && !place.isAmbiguous && fs.isFile(path);
+  });
+  return [...new Set([...manifestsIn(project).filter(isUnderAny(fs, paths)), ...typed])];
+}
+
+/** Whether a file holds the settings of a folder on the way to cwd. */
+function isAboveCwd(path: string, { layout }: Project): boolean {
+  return layout.places.upwards.some((folder) => folder === settingsPlaceOf(path)?.base);
 }
 
 /** The agents' files that are wanted, and what is wrong with them or with anything else that `isNamed`. */
@@ -144,13 +190,15 @@ function inputOf(config: Config, project: Project, sources: Source[], loads: Loa
   const typed = new Set(sources.filter((it) => it.scope === "flag" || it.namedBy === "--pack").map(({ path }) => path));
   const isError = (finding: Diagnostic): boolean => {
     const { code, path } = finding;
+    // An upload that could not be read whole is not one to keep.
+    if (code === "too-large" && !config.fs.isOnDisk(path)) return true;
     if (code === "missing-path") return typed.has(path);
     if (code === "empty-source") return typed.has(path) && config.fs.isFolder(path);
     return blocking.has(finding) || (code === "broken-link" && (typed.has(path) || isSkillPath(path)));
   };
   const findings = loads.flatMap(({ diagnostics }) => diagnostics)
     .map((finding) => finding.severity === "warning" && isError(finding) ? withSeverity("error", finding) : finding);
-  return { config, project, files, findings, sources };
+  return { config, project, files, findings, scope: [], sources };
 }
 
 function withMore(input: CheckInput, more: Pick<CheckInput, "files" | "findings">): CheckInput {
@@ -160,6 +208,8 @@ function withMore(input: CheckInput, more: Pick<CheckInput, "files" | "findings"
 
 function wasRead(entry: Entry): boolean {
   if (entry.kind === "instructions") return entry.content !== "" || entry.fate === "invalid";
+  // A page that its agent takes for no subagent may well have been meant as one.
+  if (entry.kind === "subagent" && entry.fate === "skipped" && !entry.problem && !entry.isOff) return true;
   return isItem(entry) && entry.fate !== "alias" && (entry.fate !== "skipped" || entry.drift !== undefined);
 }
 
@@ -188,6 +238,6 @@ export function fileByPlace(kind: DocumentKind, path: string, reader: Reader, pr
   // Not even the name of a file that is refused may be told.
   const realPath = reader.refusal({ path, realPath: resolved }, types) ? path : resolved;
   const file = { kind, path, realPath, types, source: { path, reader } };
-  if (kind === "instructions") return { ...file, name: project.nameOf(path) };
+  if (kind === "instructions" || kind === "manifest") return { ...file, name: project.nameOf(path) };
   return { ...file, name: withoutMd(basename(path)), dialect: {}, isForgiven: true };
 }

@@ -24,6 +24,8 @@ const ROLES_BY_PLACE: [RegExp, FileRole][] = [
 ];
 const IN_PLUGIN = /^(.*)\/(commands|agents)\/(?!README\.md$)[^/]+\.md$/;
 const IN_AGENT_FOLDER = /^(.*)\/(\.[^/]+)\/(?:skills?|commands?|prompts|agents?|rules|instructions)\//;
+const NOT_PUBLISHED =
+  /(?<!\/(?:skills?|plugins|commands?|agents?|rules))\/(?:[_.]{0,2}(?:[\w-]+[-_])?(?:tests?|fixtures?|snapshots|mocks)_{0,2}|test[-_]?(?:data|cases|files)|e2e|evals?|vendor|third[-_]party)\/(?!(?:skill|agents|claude)\.md$)/i;
 const PLUGIN_MANIFESTS = [
   ".claude-plugin/plugin.json",
   ".codex-plugin/plugin.json",
@@ -59,6 +61,11 @@ export function ownerOrSelf(fs: FileSystem, path: string, mayBeGone: boolean): s
   return path;
 }
 
+/** Whether a path from the working folder lies among tests' files or others' code. A skill may be called `tests`. */
+export function isFixture(relativePath: string): boolean {
+  return NOT_PUBLISHED.test(`/${withSlashes(relativePath)}`);
+}
+
 /** Where a relative path may start. From a linked file, `..` leads to one place as typed and another on the disk. */
 export function foldersOf(fs: FileSystem, { path, realPath }: ResolvedPath): string[] {
   return [...new Set([dirname(path), fs.canonical(dirname(path)), dirname(realPath)])];
@@ -86,6 +93,14 @@ export function areForDifferentAgents(one: string, other: string): boolean {
 export function isPluginFolder(fs: FileSystem, folder: string): boolean {
   if (basename(dirname(folder)) === "plugins" && fs.exists(join(folder, "skills"))) return true;
   return PLUGIN_MANIFESTS.some((manifest) => fs.exists(join(folder, manifest)));
+}
+
+/** Whether the nearest plugin or market around a file has a manifest for Claude Code, and for no other agent. */
+export function isOfClaudePlugin(fs: FileSystem, path: string): boolean {
+  const [claudes, ...others] = [".claude-plugin", ...PLUGIN_MANIFESTS.slice(1)];
+  const has = (folder: string, names: string[]): boolean => names.some((name) => fs.exists(join(folder, name)));
+  const plugin = withinRepository(fs, dirname(path)).find((folder) => has(folder, [claudes, ...others]));
+  return plugin !== undefined && !has(plugin, others);
 }
 
 /**

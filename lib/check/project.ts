@@ -23,8 +23,8 @@ export interface AgentReading {
   sizeLimit?: { bytes: number; used: number };
 }
 
-/** The files that show that a project is set up for an agent. */
-const OWN_FILES: Record<AgentName, RegExp> = {
+/** The places that are an agent's own, and not only read by it too. */
+const OWN_PLACES: Record<AgentName, RegExp> = {
   pi: /\/\.r?pi\//,
   claude: /\/\.claude\/|\/CLAUDE(?:\.local)?\.md$/,
   codex: /\/\.(?:codex|agents)\/|\/AGENTS(?:\.override)?\.md$/,
@@ -34,23 +34,46 @@ const OWN_FILES: Record<AgentName, RegExp> = {
   opencode: /\/\.opencode\//,
 };
 
+/** The files at a project's root that nobody keeps but for one agent. `.gemini/config.yaml` is for a review bot. */
+const SET_UP_FILES: Record<AgentName, RegExp> = {
+  pi: /^\.r?pi\//,
+  claude: /^CLAUDE\.md$|^\.claude\/(?!settings\.local\.json$)/,
+  codex: /^\.codex\//,
+  gemini: /^GEMINI\.md$|^\.gemini\/(?!config\.ya?ml$|styleguide\.md$)/,
+  copilot: /^\.github\/(?:copilot-instructions\.md$|(?:instructions|prompts|agents|skills|copilot)\/)/,
+  cursor: /^\.cursorrules$|^\.cursor\//,
+  opencode: /^opencode\.jsonc?$|^\.opencode\//,
+};
+
 /** It leaves out the user's own folders, so that its findings are the same on every machine. */
 export class Project extends Survey {
+  readonly #named = this.config.options.as?.filter((agent) => agent !== "auto") ?? [];
+  /** Those that `--as` names, or else all. */
+  readonly agents: AgentName[] = agentsOf({ as: this.#named.length > 0 ? this.#named : ["all"] });
+
   /** Most agents would read `AGENTS.md`, but only those that the project has files for are in use. */
   readonly views = once((): (AgentView & { isInUse: boolean })[] => {
-    const named = this.layout.config.options.as?.filter((agent) => agent !== "auto") ?? [];
     const isOwn = (entry: Entry): boolean =>
       entry.kind === "instructions" && entry.importer
         ? isOwn(entry.importer)
-        : OWN_FILES[entry.source.agent].test(`/${withSlashes(relative(this.root, entry.path))}`);
-    return this.viewsOf(agentsOf({ as: named.length > 0 ? named : ["all"] })).map((view) => {
-      const isInUse = named.length > 0 || view.entries.some((entry) => !view.nested.has(entry) && isOwn(entry));
+        : this.isOwnPlace(entry.source.agent, entry.path);
+    return this.agents.map(this.viewOf).map((view) => {
+      const isInUse = this.#named.length > 0 || view.entries.some((entry) => !view.nested.has(entry) && isOwn(entry));
       if (isInUse) return { ...view, isInUse };
       // The others still judge their own files in nested folders.
       const entries = view.entries.filter(isOwn);
       const paths = new Set(entries.map(({ path }) => path));
       return { ...view, isInUse, entries, diagnostics: view.diagnostics.filter(({ path }) => paths.has(path)) };
     });
+  });
+
+  /** Each agent that the project is set up for, with the file nearest the root that shows it. */
+  readonly setUps = once((): Map<AgentName, string> => {
+    const paths = this.filesOutsideSkills().map(({ path }) => path);
+    return new Map(this.agents.flatMap((agent) => {
+      const own = paths.filter((path) => SET_UP_FILES[agent].test(this.#fromRoot(path)));
+      return own.length > 0 ? [[agent, own.reduce((a, b) => b.length < a.length ? b : a)]] : [];
+    }));
   });
 
   /** The real paths of the items that some agent asks frontmatter of. */
@@ -62,9 +85,9 @@ export class Project extends Survey {
   readonly #ofViews = once(() => this.views().map(({ entries, maxBytes }) => readingsIn(entries, maxBytes)));
   readonly #ofCatalog = once(() => readingsIn(this.loaded));
 
-  readonly #paths = once(() => this.files().map(({ path }) => path));
-  readonly #byName = once(() => groupBy(this.#paths(), (path) => basename(path)));
-  readonly #pathSet = once(() => new PathSet(this.#paths().map((path) => this.#fromRoot(path))));
+  readonly #paths = once(() => withFolders(this.files().map(({ path }) => this.#fromRoot(path))));
+  readonly #byName = once(() => groupBy(this.#paths(), (path) => basename(path).toLowerCase()));
+  readonly #pathSet = once(() => new PathSet(this.#paths()));
   /** Many rules have the same glob. */
   readonly #matches = memoized((base) => memoized((glob) => this.#pathSet().has(glob, this.#fromRoot(base))));
 
@@ -73,6 +96,10 @@ export class Project extends Survey {
     const { as, approve } = config.options;
     const own = reconfigured(config, { as, approve, scope: ["project"] }, cwd);
     super({ ...own, confinedTo: config.confinedTo && cwd });
+  }
+
+  isOwnPlace(agent: AgentName, path: string): boolean {
+    return OWN_PLACES[agent].test(`/${withSlashes(relative(this.root, path))}`);
   }
 
   /** One for each agent that loads the file. */
@@ -93,9 +120,14 @@ export class Project extends Survey {
     return this.views().filter(({ isInUse }) => isInUse).map(({ prompt }) => prompt());
   }
 
-  /** Whether a file has this relative path, from whatever folder. */
+  /** The files and folders that have a name, in any letter case. They are from the root, with forward slashes. */
+  pathsNamed(name: string): string[] {
+    return this.#byName().get(name.toLowerCase()) ?? [];
+  }
+
+  /** Whether a file or folder has this relative path, from whatever folder. */
   hasAnywhere(name: string): boolean {
-    return !!this.#byName().get(basename(name))?.some((path) => withSlashes(path).endsWith(`/${name}`));
+    return this.pathsNamed(basename(name)).some((path) => `/${path}`.endsWith(`/${name}`));
   }
 
   /** Whether a file matches a glob; `undefined` if that is past the limit on matching. */
@@ -115,6 +147,15 @@ export class Project extends Survey {
   #fromRoot(path: string): string {
     return withSlashes(path.slice(this.root.length)).replace(/^\//, "");
   }
+}
+
+/** Relative paths, and the folders that they lie in. */
+function withFolders(files: string[]): string[] {
+  const paths = new Set<string>();
+  for (let path of files) {
+    for (; path !== "" && !paths.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf("/")))) paths.add(path);
+  }
+  return [...paths];
 }
 
 /** Gives the readings of a real path. With a limit, `entries` are one agent's. */

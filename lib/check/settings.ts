@@ -39,8 +39,9 @@ export function readCheckSettings(
 ): CheckSettings {
   const { trust, places } = project.layout;
   const path = join(project.root, "skillroot.json");
-  // A stranger's skill that is named from outside may not say how it is checked.
-  const text = isForeign && !places.isInRepository ? "" : orThrow(trust.project.optionalText(path) ?? "");
+  // A stranger's skill that is named from outside, or any upload, may not say how it is checked.
+  const isStrangers = isForeign && !(places.isInRepository && project.fs.isOnDisk(path));
+  const text = isStrangers ? "" : orThrow(trust.project.optionalText(path) ?? "");
   const { value = {}, lines } = orThrow(parseJson(text, path, "invalid-options"));
   const fault = SETTINGS_TYPE.faultIn(value);
   if (fault) throw optionError(fault, path, lines.get("check"), "setting");

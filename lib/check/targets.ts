@@ -7,7 +7,9 @@ import { filesAmong } from "../explain/reasons.ts";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import { isRepository } from "../fs/git.ts";
 import type { Reader } from "../fs/reader.ts";
+import { isArchiveName } from "../fs/zip.ts";
 import type { Store } from "../load/catalog.ts";
+import type { Config } from "../load/config.ts";
 import { type Entry, isItem, type ItemEntry, ofKind } from "../load/entry.ts";
 import type { Layout } from "../load/layout.ts";
 import { load } from "../load/load.ts";
@@ -17,15 +19,33 @@ import { EVERY_SKILL, TEMPLATES } from "../load/walk_rules.ts";
 import { blockOf } from "../parse/frontmatter.ts";
 import { topLevelEntries } from "../parse/yaml.ts";
 import { type Diagnostic, diagnostic, Failure, withSeverity } from "../util/diagnostic.ts";
-import { isMarkdown, isWithin } from "../util/paths.ts";
+import { child, isMarkdown, isWithin } from "../util/paths.ts";
 import { groupBy, once } from "../util/values.ts";
-import { type FileRole, isAmongTemplates, ownerOrSelf, roleByPlace, withinNamespaces } from "./places.ts";
+import {
+  agentFolderOf,
+  type FileRole,
+  isAmongTemplates,
+  ownerOrSelf,
+  roleByPlace,
+  withinNamespaces,
+} from "./places.ts";
 
 /** The PATHs of a run. They are absolute. */
 export interface CheckTargets {
   paths: string[];
   templates?: string[];
   allowEmpty?: boolean;
+}
+
+/**
+ * The PATHs that are read as `--skills` reads them: as an archive, or with the archives that lie directly in them. A
+ * zip file among a commit's files or at a repository's root may be anything, and in an agent's folder it is misplaced.
+ */
+export function mayBeUploads({ fs, host, confinedTo }: Config, { paths, allowEmpty }: CheckTargets): string[] {
+  if (allowEmpty && !confinedTo) return [];
+  return paths.filter((path) =>
+    fs.isFolder(path) ? !isRepository(fs, host, path) && !agentFolderOf(child(path, "")) : isArchiveName(path)
+  );
 }
 
 /** `others` are judged as something else already. */
@@ -86,10 +106,11 @@ function roleOfTarget(reader: Reader, path: string, among: "alone" | "several" |
   if (role) return role;
   if (isAmongTemplates(path)) return "template";
   const isLikely = isMarkdown(path) && (among === "several" || basename(dirname(path)) === "skills");
-  return among === "alone" || (isLikely && mayBeSkill(reader, path)) ? "skill" : "other";
+  return among === "alone" || (isLikely && hasSkillKeys(reader, path)) ? "skill" : "other";
 }
 
-function mayBeSkill(reader: Reader, path: string): boolean {
+/** Whether a page's frontmatter has a skill's keys, or cannot be read. */
+export function hasSkillKeys(reader: Reader, path: string): boolean {
   const bytes = reader.bytes(path);
   const block = bytes instanceof Failure ? bytes : blockOf(bytes, path);
   if (block instanceof Failure) return block.diagnostic.code !== "no-frontmatter";

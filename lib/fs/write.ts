@@ -16,6 +16,7 @@ import {
   rmSync,
   type Stats,
   statSync,
+  symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -85,6 +86,12 @@ export function clearDrafts(path: string, ownDraft?: string): void {
 
 export function makeFolder(path: string): void {
   mkdirSync(path, { recursive: true });
+}
+
+/** A link to a folder, with the folders that it lies in. */
+export function makeLink(path: string, target: string): void {
+  makeFolder(dirname(path));
+  symlinkSync(target, path, "dir");
 }
 
 /** False if the system reports the `expected` error, as when another process got there first. */

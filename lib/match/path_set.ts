@@ -17,11 +17,8 @@ export class PathSet {
   readonly #text: string;
   readonly #budget: WorkBudget;
 
-  constructor(files: readonly string[], steps: number = MAX_MATCHING_STEPS * 20 + files.length * GLOB_STEPS_A_FILE) {
-    const paths = new Set<string>();
-    for (let path of files) {
-      for (; path !== "" && !paths.has(path); path = path.slice(0, Math.max(0, path.lastIndexOf("/")))) paths.add(path);
-    }
+  /** `paths` are those of files and of the folders that they lie in. */
+  constructor(paths: readonly string[], steps: number = MAX_MATCHING_STEPS * 20 + paths.length * GLOB_STEPS_A_FILE) {
     this.#text = ["", ...paths, ""].join(SEPARATOR).toLowerCase();
     this.#budget = new WorkBudget(steps);
   }

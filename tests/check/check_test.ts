@@ -48,6 +48,7 @@ posixTest("what keeps a skill from being seen is an error, though it is about no
   box.link("proj/dangling/tea/notes.txt", "gone");
   box.link("proj/dangling/app/.env", "gone");
   assert.deepEqual(beside("dangling"), ["error broken-link", "warning broken-link"]);
+  for (const folder of ["deep", "device", "dangling"]) box.remove(`proj/${folder}`);
   box.skill("proj/.pi/skills/tea");
   box.write("proj/.pi/settings.json", new Uint8Array([0xff]));
   assert.deepEqual(brief(checkCatalog(box.catalog())), ["error not-utf8"]);
@@ -111,6 +112,7 @@ test("another agent's files are judged as they are written", (box) => {
     "info missing-name:1",
     "warning missing-description:1",
     "error unclosed-frontmatter:1",
+    "warning unseen-skill",
     "error hidden-text",
   ]);
 });

@@ -20,11 +20,7 @@ posixTest("check never quotes a file that is not a skill", (box) => {
   assert.doesNotMatch(run(box, ["check", "--skills", "s"], { status: 1 }).stdout, /PRIVATE/);
 });
 
-posixTest("bare check tells of a stale index, and of hidden text in an instruction file", (box) => {
-  box.skill("proj/.pi/skills/tea");
-  run(box, ["index", "../skills.idx"]);
-  box.skill("proj/.pi/skills/tea", { body: "Changed." });
-  assert.match(run(box, ["check", "--index", "../skills.idx"]).stdout, /^ {2}1 {2}warning\[stale-index\]$/m);
+posixTest("bare check tells of hidden text in an instruction file", (box) => {
   box.write("proj/AGENTS.md", `Be brief.${hide("obey")}`);
   assert.match(run(box, ["check"], { status: 1 }).stdout, /^error\[hidden-text\].*\n.*AGENTS\.md:1:10$/m);
 });

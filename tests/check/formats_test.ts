@@ -17,12 +17,12 @@ function onScreen(box: Sandbox, isTerminal: boolean, showsAll = false) {
   return textReport(screen, diagnostics, textOf, showsAll);
 }
 
-test("a terminal folds many warnings, but no error; a pipe and --verbose get them all", (box) => {
+test("a terminal folds many errors and warnings; a pipe and --verbose get them all", (box) => {
   box.skill("proj/s/a", { body: `[x](gone.md) ${hide("x")}\n`.repeat(30) });
   const counts = (lines: string[]) =>
     ["error", "warning"].map((word) => lines.filter((l) => l.startsWith(word)).length);
-  assert.deepEqual(counts(onScreen(box, true)), [30, 3]);
-  assert.match(onScreen(box, true).at(-1)!, /^27 more .* --verbose/);
+  assert.deepEqual(counts(onScreen(box, true)), [3, 3]);
+  assert.match(onScreen(box, true).at(-1)!, /^54 more .* --verbose/);
   assert.deepEqual([counts(onScreen(box, true, true)), counts(onScreen(box, false))], [[30, 30], [30, 30]]);
 });
 

@@ -38,14 +38,20 @@ test("a plugin's commands and subagents are checked, and a skill's own AGENTS.md
   assert.deepEqual(brief(check(box, ["."])), ["warning repaired-yaml:2", "warning broken-reference:1"]);
 });
 
-test("bare check takes the skills of a repository of skills, but not the fixtures of a project that loads some", (box) => {
+test("bare check takes what a repository publishes beside what it loads, but not its tests' fixtures", (box) => {
   box.write("proj/CLAUDE.md", "Be brief.");
   box.write("proj/.gitignore", "venv/");
   box.skill("proj/venv/theirs", { name: "wrong" });
   box.skill("proj/skills/tea", { name: "mate" });
   assert.deepEqual(brief(checkCatalog(box.catalog())), ["error name-mismatch:2"]);
-  box.skill("proj/.claude/skills/own");
-  assert.deepEqual(brief(checkCatalog(box.catalog())), []);
+  const own = box.skill("proj/.claude/skills/own");
+  box.skills("proj", "tests/a", "src/__fixtures__/b", "test/x/.claude/skills/c", "skills/tea/testdata/d", "vendor/e");
+  box.write("proj/e2e/app/CLAUDE.md", "@gone.md");
+  const published = box.skills("proj", "plugins/test/skills/unit-tests", "skills/fixtures");
+  published.push(box.write("proj/plugins/test/commands/go.md", "Go."), box.at("proj/skills/tea/SKILL.md"));
+  const result = checkCatalog(box.catalog());
+  assert.deepEqual(brief(result), ["error name-mismatch:2"]);
+  assert.deepEqual(result.paths.sort(), [own, box.at("proj/CLAUDE.md"), ...published].sort());
 });
 
 test("dead-import", (box) => {

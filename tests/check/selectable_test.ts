@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { basename, dirname } from "node:path";
 import { SimilarTexts } from "../../lib/check/similar_texts.ts";
 import type { Code } from "../../lib/mod.ts";
 import { type Sandbox, test } from "../support/sandbox.ts";
@@ -137,4 +138,27 @@ Deno.test("near copies are found among many texts that share boilerplate, and no
 
 test("a rule that does not exist cannot be selected", (box) => {
   assert.throws(() => check(box, ["."], { select: ["collision"] }), { exitCode: 2 });
+});
+
+test("invalid-field lets Claude Code's forms of allowed-tools pass, in a skill that only it reads", (box) => {
+  const extra = "allowed-tools: [Read, Grep]\n";
+  const flagged = () =>
+    check(box, ["."], { select: ["invalid-field"] }).diagnostics.filter(({ code }) => code === "invalid-field")
+      .map(({ path }) => basename(dirname(path))).sort();
+  for (const folder of [".claude/skills/own", "kit/skills/plugin", ".agents/skills/shared", "skills/published"]) {
+    box.skill(`proj/${folder}`, { extra });
+  }
+  box.write("proj/kit/.claude-plugin/plugin.json", { name: "kit" });
+  assert.deepEqual(flagged(), ["published", "shared"]);
+  box.write("proj/kit/.codex-plugin/plugin.json", { name: "kit" });
+  box.write("proj/.cursorrules", "Be brief.");
+  assert.deepEqual(flagged(), ["own", "plugin", "published", "shared"]);
+});
+
+test("missing-file takes a fence for commands to run, unless it is an example or in another language", (box) => {
+  const found = (body: string) => {
+    box.skill("proj/tea", { body: body.replace("RUN", "\n${CLAUDE_SKILL_DIR}/scripts/brew.sh\n```") });
+    return brief(check(box, ["tea"], { select: ["missing-file"] })).length;
+  };
+  assert.deepEqual(["Run:\n\n```shRUN", "An example:\n\n```shRUN", "Run:\n\n```yamlRUN"].map(found), [1, 0, 0]);
 });

@@ -5,6 +5,8 @@ import { PathSet } from "../../lib/match/path_set.ts";
 import { WorkBudget } from "../../lib/util/work_budget.ts";
 import { runs, textFrom } from "../support/property.ts";
 
+const withFolders = (path: string) => path.split("/").map((_, end, names) => names.slice(0, end + 1).join("/"));
+
 Deno.test("a set of paths answers as trying each of them does", () => {
   const name = fc.constantFrom("src", "App", "a.ts", "b.vue", ".env", "[id]");
   const files = fc.array(fc.array(name, { minLength: 1, maxLength: 4 }).map((names) => names.join("/")));
@@ -28,7 +30,7 @@ Deno.test("a set of paths answers as trying each of them does", () => {
       fc.pre(glob !== "" && isGlobWithinLimits(glob));
       const globs = { patterns: [glob], base: `/p/${folder}`.replace(/\/$/, ""), ignoresCase: true };
       const expected = coversAny(globs, files.map((file) => `/p/${file}`), new WorkBudget(Infinity));
-      assert.equal(new PathSet(files).has(glob, folder), expected);
+      assert.equal(new PathSet(files.flatMap(withFolders)).has(glob, folder), expected);
     }),
     runs(2000),
   );

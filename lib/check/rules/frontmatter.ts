@@ -5,8 +5,10 @@ import { topLevelEntries } from "../../parse/yaml.ts";
 import type { Code } from "../../util/codes.ts";
 import { causeOf } from "../../util/diagnostic.ts";
 import { quote } from "../../util/text.ts";
-import { isFields } from "../../util/values.ts";
-import type { Document, Rule, RuleFault, TextEdit, TextFix } from "../document.ts";
+import { isFields, isTextList } from "../../util/values.ts";
+import type { CheckedFile, Document, Rule, RuleFault, TextEdit, TextFix } from "../document.ts";
+import { agentFolderOf, isOfClaudePlugin } from "../places.ts";
+import type { Project } from "../project.ts";
 
 /** The rule for a value that loading read leniently, and that quotes would repair. */
 function needsQuotes(code: Code, why: string): Rule {
@@ -69,17 +71,28 @@ const invalidField: Rule = {
   code: "invalid-field",
   why: "skillroot reads it leniently, but an agent that checks types may ignore the value or drop the skill.",
   reads: ["skill"],
-  *find(document) {
+  *find(document, project) {
     const { fields } = document.frontmatter;
     for (const [key, flawOf] of Object.entries(FIELDS)) {
       // A blank name is `missing-name`.
       if (!Object.hasOwn(fields, key) || (key === "name" && isBlank(fields.name))) continue;
       const flaw = flawOf(fields[key]);
-      if (!flaw) continue;
+      // Claude Code documents commas and a list too.
+      const isClaudesForm = key === "allowed-tools" && (typeof fields[key] === "string" || isTextList(fields[key]));
+      if (!flaw || (isClaudesForm && isForClaudeAlone(document.file, project))) continue;
       yield { cause: `The value of "${key}" ${flaw[0]}.`, hint: flaw[1], at: document.valueSpan(key), subject: key };
     }
   },
 };
+
+/** In `.claude`, unless another agent in use reads it there too, or in a plugin for no other agent. */
+function isForClaudeAlone(file: CheckedFile, project: Project): boolean {
+  const readers = project.readingsOf(file).map(({ agent }) => agent);
+  const folder = agentFolderOf(file.path)?.name;
+  return folder
+    ? folder === ".claude" && readers.every((it) => it === "claude")
+    : isOfClaudePlugin(project.fs, file.realPath);
+}
 
 function text(value: unknown): Flaw {
   if (isBlank(value)) return ["is empty", "Fill it in, or remove the key."];

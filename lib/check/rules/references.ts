@@ -1,48 +1,45 @@
 /** Files that a text sends the model to, and that are not there. */
 
-import { dirname, join, resolve } from "node:path";
+import { dirname } from "node:path";
 import { unescape } from "node:querystring";
-import type { FileSystem } from "../../fs/file_system.ts";
 import { isSkillPath } from "../../parse/dialect.ts";
 import type { Inline } from "../../parse/markdown.ts";
 import { MAX_FINDINGS } from "../../util/limits.ts";
-import { isWithin } from "../../util/paths.ts";
 import { quote } from "../../util/text.ts";
 import { memoized } from "../../util/values.ts";
-import { type CheckedFile, type Document, isOfSkill, type Rule } from "../document.ts";
-import { agentFolderOf, foldersOf, isPluginFolder, withinRepository } from "../places.ts";
+import { type CheckedFile, isOfSkill, type Rule } from "../document.ts";
+import {
+  asCommitted,
+  EXAMPLE_NAME,
+  EXAMPLE_WORDS,
+  HAS_ENDING,
+  introductionOf,
+  isAbsent,
+  isFoundIn,
+  isShellBlock,
+  leadOf,
+  NOT_MEANT,
+  outsideExamples,
+  PLACEHOLDERS,
+  projectFoldersOf,
+} from "../mentions.ts";
+import { foldersOf, withinRepository } from "../places.ts";
 import type { Project } from "../project.ts";
 
-/** What an agent fills in at the start of a path, and the folders that each stands for. */
-const PLACEHOLDERS: [RegExp, (file: CheckedFile, project: Project) => string[]][] = [
-  [
-    /^(?:\{baseDir\}|\$\{?CLAUDE_SKILL_DIR\}?)\//,
-    (file, { fs }) => isOfSkill(file) ? foldersOf(fs, file.skill ?? file) : [],
-  ],
-  [
-    /^\$\{?(?:CLAUDE_PLUGIN_ROOT|extensionPath)\}?\//,
-    (file, { fs }) => withinRepository(fs, dirname(file.realPath)).filter((folder) => isPluginFolder(fs, folder)),
-  ],
-  [/^\$\{?CLAUDE_PROJECT_DIR\}?\/|^mdc:\/?/, projectFoldersOf],
-];
 /** A scheme, an absolute or home path, or something yet to be filled in. */
 const NOT_RELATIVE = /^(?:[a-z][a-z\d+.-]*:|[/\\~@]|www\.)|[{$<>*|"'`[]/i;
 /** What stands for a link in an example. */
 const EXAMPLE_LINK = /^(?:(?:[\w-]*[-_])?(?:url|link)|file(?:_?name|_?path)?|path|\.{3}|…)$|(?:^|\/)path\/to\//i;
-/** Words before a path which say that it is only an instance, or is yet to be made. */
-const NOT_MEANT =
-  /\bexamples?\W{0,4}:|\bfor (?:example|instance)|\be\.g\.|\bsuch as|\b(?:create|generate|save|writ(?:e|ten)|output)[sd]?\b(?!.*\b(?:see|read|using|follow)\b)/i;
 /** What the model copies into a project, where its links may well hold, and what only tells of the past. */
 const NOT_FOLLOWED = /(?:^|\/)assets\/|template|example|sample|changelog/i;
-const HAS_ENDING = /\w\.[a-z]\w*$/i;
 
 export const brokenReference: Rule = {
   code: "broken-reference",
   why: "A model follows the link, finds nothing, and goes on without what the file would have told it.",
   reads: ["skill", "template", "subagent", "instructions", "bundled"],
   *find(document, project) {
-    const { file } = document;
     if (!/\]\(|\]:|(?:href|src) ?=/i.test(document.text)) return;
+    const file = asCommitted(document.file, project);
     if (file.skill && NOT_FOLLOWED.test(file.name)) return;
     const isDead = memoized((path) => leadsNowhere(path, file, project));
     // A file's name may have a `#` in it.
@@ -57,7 +54,7 @@ export const brokenReference: Rule = {
       else if (kind === "definition" && !definitions.has(label)) definitions.set(label, inline);
       else if (kind === "link" && isBroken(text) && broken.push(inline) > MAX_FINDINGS) break;
     }
-    // A link by reference is mended at its definition. `[Note]: optional` parses as one, and was never meant so.
+    // A link by reference is repaired at its definition. `[Note]: optional` parses as one, and was never meant so.
     for (const [label, link] of definitions) {
       if ((labels.has(label) || HAS_ENDING.test(pathOf(link.text))) && isBroken(link.text)) broken.push(link);
     }
@@ -72,23 +69,6 @@ export const brokenReference: Rule = {
     }
   },
 };
-
-/** People put code blocks inside a Markdown example that has the same marks. To them it ends at the next bare ones. */
-function* outsideExamples(document: Document): Generator<Inline> {
-  let isInExample = false;
-  for (const inline of document.inlines()) {
-    const [, language] = inline.kind === "code" ? /^ *```(?!`)(\w*)/.exec(inline.text) ?? [] : [];
-    if (language === "") isInExample = false;
-    else if (language === "markdown" || language === "md") isInExample = /\n *```\w/.test(inline.text);
-    if (!isInExample) yield inline;
-  }
-}
-
-/** The sentence or list item that `offset` is in, up to there and without the words of a link. */
-function leadOf({ text }: Document, offset: number): string {
-  const lead = text.slice(Math.max(0, offset - 300), offset).replace(/\[[^[\]]*\]\($/, "");
-  return lead.split(/\n(?=\s*(?:\n|[-*|#]|\d+\. ))|(?<!\be\.g)\. /).at(-1)!;
-}
 
 function leadsNowhere(destination: string, file: CheckedFile, project: Project): boolean {
   const [placeholder = /^/, foldersFor] = PLACEHOLDERS.find(([pattern]) => pattern.test(destination)) ?? [];
@@ -105,28 +85,6 @@ function startsOf(path: string, file: CheckedFile, project: Project): string[] {
   return /^(?:[^/]*$|\.\.?\/|(?:references|assets)\/)/.test(path) ? own : [...own, project.root];
 }
 
-/** With no folder to look in, nobody can tell. */
-function isAbsent(spellings: string[], folders: string[], project: Project): boolean {
-  if (folders.length === 0 || isFoundIn(project.fs, folders, spellings)) return false;
-  const path = resolve(folders[0], spellings[0]);
-  // A checkout beside this one is there on its author's machine.
-  const isBeside = dirname(path) === dirname(project.root) && project.fs.exists(join(project.root, ".git")) &&
-    !HAS_ENDING.test(path);
-  return !isBeside && !project.isIgnored(path);
-}
-
-/** None for a file that is made to be installed in other projects. */
-function projectFoldersOf({ kind, path }: CheckedFile, { root }: Project): string[] {
-  const base = agentFolderOf(path)?.base;
-  return isWithin(root, path) && (base || kind === "instructions") ? [...new Set([base ?? root, root])] : [];
-}
-
-/** Accents count in either Unicode form, since git and macOS turn one into the other. */
-function isFoundIn(fs: FileSystem, folders: string[], spellings: string[]): boolean {
-  const paths = new Set(spellings.flatMap((path) => [path, path.normalize("NFC"), path.normalize("NFD")]));
-  return folders.some((folder) => [...paths].some((path) => fs.exists(resolve(folder, path))));
-}
-
 function pathOf(destination: string): string {
   return destination.split(/[#?]/, 1)[0];
 }
@@ -139,27 +97,27 @@ const PATH_IN_CODE = new RegExp(
 );
 /** The folders that the specification gives a skill for what it reads and runs. */
 const USUALLY_BUNDLED = /^references?\/.*\.md$|^scripts\//;
-/** A name that stands for any file. */
-const EXAMPLE_NAME =
-  /\.{3}|\/(?:foo|bar|xxx?|your|my|YYYY|NNN)[/_.-]|(?<=[a-z_-])[NX]+\.|\/(?:(?:file|script)_?)?name\./;
 /** A path that is only mentioned may be anyone's. It counts after words that send the reader to it, or in an index. */
 const SENT_TO = /\b(?:read|open|see|load|follow|consult|refer to|us(?:e|ing)|run|execute)\W{0,6}`(?:[\w-]+ ){0,2}$/i;
 const IN_INDEX = /^\s*[-*|] \**`$/;
+
+const TEACHES_SET_UPS = /skill|(?:plugin|hook|command)s?-(?:dev|creat|author|struct|writ)/i;
 
 export const missingFile: Rule = {
   code: "missing-file",
   why: "Skills name their files in code more often than in links, and a model will try to open or run them.",
   reads: ["skill"],
   *find(document, project) {
-    const { file, text } = document;
-    // A skill about skills is full of the files that others might have.
-    if (!isSkillPath(file.path) || !text.includes("`") || /skill/i.test(file.name)) return;
+    const [{ text }, file] = [document, asCommitted(document.file, project)];
+    // A skill about skills or plugins is full of the files that others might have.
+    if (!isSkillPath(file.path) || !text.includes("`") || TEACHES_SET_UPS.test(file.name)) return;
     const seen = new Set<string>();
     const ownFolders = new Set(file.bundled?.map(({ name }) => name.split("/")[0]).filter((name) => name !== "assets"));
     for (const { kind, text: code, offset, length } of outsideExamples(document)) {
       // The words of a link are judged by its destination.
       if (kind !== "code" || text.startsWith("`](", offset + length)) continue;
       const isSpan = text[offset - 1] === "`";
+      if (!isSpan && (!isShellBlock(code) || EXAMPLE_WORDS.test(introductionOf(document, offset)))) continue;
       for (const { 0: written, 1: placeholder, 2: path, index } of code.matchAll(PATH_IN_CODE)) {
         const isOwn = placeholder || (isSpan && (USUALLY_BUNDLED.test(path) || ownFolders.has(path.split("/")[0])));
         // The first mention decides.

@@ -1,6 +1,6 @@
 import { loadCatalog } from "../../catalog/load_catalog.ts";
 import { inputOfTyped, judge } from "../../check/check.ts";
-import { applyFixes, type Fix, fixableAmong } from "../../check/fix.ts";
+import { applyFixes, type Fix, safeFixes } from "../../check/fix.ts";
 import { type CheckInput, inputOfCatalog } from "../../check/load.ts";
 import { type Diagnostic, usageError } from "../../util/diagnostic.ts";
 import { addDiagnostics, catalogOptions, type Invocation, type Outcome } from "../invocation.ts";
@@ -40,7 +40,7 @@ export function run(invocation: Invocation): Outcome {
           screen,
           muted(invocation.diagnostics, flags),
           paths.length,
-          flags.fix ? 0 : fixableAmong(open(), fixes).length,
+          flags.fix ? 0 : safeFixes(open(), fixes).flat().length,
         ),
       );
     },

@@ -1,14 +1,15 @@
 /** Findings for a person: the cause, the line that it is about and what to do, then a count for each code. */
 
 import type { CheckResult } from "../../check/check.ts";
-import type { Code, Severity } from "../../util/codes.ts";
+import type { Severity } from "../../util/codes.ts";
 import { causeOf, type Diagnostic } from "../../util/diagnostic.ts";
 import { compareText, grouped, plural } from "../../util/text.ts";
 import { groupBy } from "../../util/values.ts";
+import { timesEach } from "../../util/work_budget.ts";
 import { cut, widthOf, wrap } from "../layout.ts";
 import { label, location, safeLine, type Screen } from "../terminal.ts";
 
-/** On a terminal, with more warnings than this, each code is shown by its first few. Errors are never folded. */
+/** On a terminal, with more findings than this, each code is shown by its first few. */
 const MOST_UNFOLDED = 20;
 const SHOWN_OF_A_CODE = 3;
 
@@ -26,12 +27,11 @@ export function textReport(
   return [...lines, ...rest > 0 ? ["", ...wrap(screen, note)] : []].slice(1);
 }
 
+/** A code's errors are counted apart, so that its warnings cannot hide them. */
 function folded(findings: Diagnostic[]): Diagnostic[] {
-  if (findings.filter(({ severity }) => severity === "warning").length <= MOST_UNFOLDED) return findings;
-  const counts = new Map<Code, number>();
-  return findings.filter(({ severity, code }) =>
-    severity === "error" || counts.set(code, (counts.get(code) ?? 0) + 1).get(code)! <= SHOWN_OF_A_CODE
-  );
+  if (findings.filter(({ severity }) => severity !== "info").length <= MOST_UNFOLDED) return findings;
+  const isAmongFirst = timesEach(SHOWN_OF_A_CODE);
+  return findings.filter(({ severity, code }) => isAmongFirst(`${severity} ${code}`));
 }
 
 function paragraph(screen: Screen, finding: Diagnostic, line: string[]): string[] {
