@@ -22,11 +22,27 @@ export interface Loaded {
   contextFiles?: string[];
   /** What each of the fixture's `typed` lines becomes. */
   expansions?: Record<string, string>;
+  /** What each of the fixture's `runs` does. */
+  runs?: Record<string, Run>;
+  /** The names of the fixture's programs that were started. */
+  started?: string[];
 }
 
-/** A path or description is compared if the program gives it. */
+export interface Run {
+  /** In the order of the text. */
+  commands: string[];
+  /** The attached files and the instruction files, as absolute paths. */
+  files: string[];
+  /** `null` for the program's own. */
+  model: string | null;
+  tools: string[];
+}
+
+/** A path, a description or a list of tools is compared if the program gives it. */
 export interface Item {
   name: string;
   path?: string;
   description?: string;
+  /** Those of the fixture's `tools` that a subagent may use. */
+  tools?: string[];
 }

@@ -1,7 +1,9 @@
 /** Claude Code, asked through the control requests of its SDK. `/context` shows the same lists, without paths. */
 
 import process from "node:process";
-import type { Agent, Item } from "./agent.ts";
+import type { Agent, Item, Run } from "./agent.ts";
+import { markedIn, printedIn } from "./fixture.ts";
+import { ACTIONS } from "./fixtures/claude/actions.ts";
 import { HABITS } from "./fixtures/claude/habits.ts";
 import { INSTRUCTIONS } from "./fixtures/claude/instructions.ts";
 import { WITH_PLUGINS } from "./fixtures/claude/plugins.ts";
@@ -11,7 +13,6 @@ import { MODEL_URL, type Sandbox } from "./sandbox.ts";
 
 interface SlashCommand {
   name: string;
-
   builtin?: boolean;
 }
 
@@ -50,6 +51,34 @@ function expansion(sandbox: Sandbox, line: string): string {
   return named < 0 ? line : blocks[named + 1].text!.replace(/^Base directory for this skill: .*/, "");
 }
 
+/** A harmless call of each tool that a fixture may try. */
+const CALLS: Record<string, (cwd: string) => object> = {
+  Read: (cwd) => ({ file_path: `${cwd}/.git/HEAD` }),
+  Write: (cwd) => ({ file_path: `${cwd}/${crypto.randomUUID()}.txt`, content: "" }),
+  Bash: () => ({ command: "true" }),
+};
+
+/** A tool that a skill disallows is still offered to the model, so only a call can tell. */
+function runOf(sandbox: Sandbox, line: string, tools: string[]): Run {
+  const calls = tools.map((name) => ({ name, input: CALLS[name](sandbox.cwd) }));
+  const [first, second] = sandbox.requests(["--allowedTools", tools.join(), "-p", line], calls);
+  const { model }: { model: string } = JSON.parse(first);
+  const messages: { content: string | { tool_use_id?: string; is_error?: boolean }[] }[] = JSON.parse(second).messages;
+  const results = messages.flatMap(({ content }) => typeof content === "string" ? [] : content);
+  const text = strings([first]).join("\n");
+  return {
+    commands: printedIn(text),
+    files: markedIn(text, sandbox.top),
+    model: model.startsWith("claude-") ? null : model,
+    tools: tools.filter((tool) => results.some((result) => result.tool_use_id === tool && !result.is_error)),
+  };
+}
+
+function toolsOf(sandbox: Sandbox, subagent: string, tools: string[]): string[] {
+  const offered: { name: string }[] = JSON.parse(sandbox.requests(["--agent", subagent, "-p", "hi"])[0]).tools ?? [];
+  return tools.filter((tool) => offered.some(({ name }) => name === tool));
+}
+
 /** Claude Code leaves a folder's rules in the file system's order, so both sides' are sorted within their places. */
 function withSortedRules(paths: string[]): string[] {
   const folderOf = (path: string): string => path.replace(/(?<=\/\.claude\/rules\/).*/, "");
@@ -63,9 +92,9 @@ export default {
   version: "2.1.358",
   executable: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
   env: { ANTHROPIC_BASE_URL: MODEL_URL, ANTHROPIC_API_KEY: "none", CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1" },
-  fixtures: [...SKILLS_AND_COMMANDS, ...WITH_PLUGINS, ...INSTRUCTIONS, ...HABITS],
+  fixtures: [...SKILLS_AND_COMMANDS, ...WITH_PLUGINS, ...INSTRUCTIONS, ...HABITS, ...ACTIONS],
 
-  ask(sandbox, { typed = [] }) {
+  ask(sandbox, { typed = [], runs = [], tools, byMarks }) {
     // The first start registers the markets and plugins that settings name, and only later ones have them.
     sandbox.requests(["-p", "start"]);
     const { agents, commands, memoryFiles, skills } = answers(sandbox);
@@ -80,9 +109,10 @@ export default {
       skills: [...visible.map(({ name, path }) => ({ name, path })), ...hidden.map(({ name }) => ({ name }))],
       visible,
       subagents: agents.filter(({ agentType }) => prompt.includes(`\n- ${agentType}: `))
-        .map(({ agentType, path }) => ({ name: agentType, path })),
-      contextFiles: withSortedRules(memoryFiles.map(({ path }) => path)),
+        .map(({ agentType, path }) => ({ name: agentType, path, tools: tools && toolsOf(sandbox, agentType, tools) })),
+      contextFiles: withSortedRules(byMarks ? markedIn(prompt, sandbox.top) : memoryFiles.map(({ path }) => path)),
       expansions: Object.fromEntries(typed.map((line) => [line, expansion(sandbox, line)])),
+      runs: Object.fromEntries(runs.map((line) => [line, runOf(sandbox, line, tools!)])),
     };
   },
 

@@ -37,7 +37,7 @@ export default {
     return {
       // Codex writes its built-in skills to `.system`.
       visible: listedIn(prompt).filter(({ path }) => !path!.includes("/skills/.system/")),
-      subagents: Object.keys(files).some((path) => path.includes(".codex/agents/")) ? subagents(sandbox) : undefined,
+      subagents: /\.codex\/agents\/|\[agents/.test(JSON.stringify(files)) ? subagents(sandbox) : undefined,
       contextFiles: markedIn(prompt, sandbox.top),
     };
   },

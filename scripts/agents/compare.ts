@@ -14,18 +14,27 @@ import { basename, join } from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import { typedPath } from "../toolchain.ts";
-import type { Agent } from "./agent.ts";
+import type { Agent, Loaded } from "./agent.ts";
 import { facts, factsOfBoth } from "./facts.ts";
 import { type Fixture, writeFixture } from "./fixture.ts";
+import { programsIn } from "./programs.ts";
+import { strings } from "./requests.ts";
 import { askSkillroot } from "./skillroot.ts";
 import { openSandbox, type Sandbox } from "./sandbox.ts";
 
 /** An agent is `NAME.ts`, whose default export it is, with its fixtures in `fixtures/NAME.ts` or `fixtures/NAME/`. */
 const NAMES = readdirSync(join(import.meta.dirname!, "fixtures")).map((file) => basename(file, ".ts")).sort();
 
+function ask(agent: Agent, fixture: Fixture, sandbox: Sandbox): Loaded {
+  if (!fixture.starting) return agent.ask(sandbox, fixture);
+  // The first start may only register the plugins.
+  const bodies = [1, 2].flatMap((run) => sandbox.requests([...fixture.starting!, `Run ${run}`]));
+  return { started: programsIn(strings(bodies)) };
+}
+
 function compare(agent: Agent, fixture: Fixture, sandbox: Sandbox): boolean {
   const loaded = askSkillroot(agent.name, sandbox, fixture);
-  const [theirs, ours] = factsOfBoth(agent.ask(sandbox, fixture), agent.translate?.(loaded) ?? loaded, sandbox.top);
+  const [theirs, ours] = factsOfBoth(ask(agent, fixture, sandbox), agent.translate?.(loaded) ?? loaded, sandbox.top);
   const known = Object.keys(fixture.differs ?? {});
   const labels = [...new Set([...theirs.keys(), ...ours.keys(), ...known])];
   const unexpected = labels.filter((label) => (theirs.get(label) !== ours.get(label)) !== known.includes(label));
@@ -41,7 +50,7 @@ function compare(agent: Agent, fixture: Fixture, sandbox: Sandbox): boolean {
 }
 
 function show(agent: Agent, fixture: Fixture, sandbox: Sandbox): boolean {
-  const loaded = agent.ask(sandbox, fixture);
+  const loaded = ask(agent, fixture, sandbox);
   console.log(`${agent.name}: ${fixture.name}`);
   for (const [label, fact] of facts(loaded, loaded, sandbox.top)) console.log(`  ${label} ${fact}`);
   return true;

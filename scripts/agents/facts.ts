@@ -18,10 +18,11 @@ export function facts(loaded: Loaded, reference: Loaded, top: string): Map<strin
   for (const [aspect, label] of LISTS.filter(([aspect]) => reference[aspect])) {
     for (const [name, copies] of Map.groupBy(loaded[aspect] ?? [], ({ name }) => name)) {
       const detail = reference[aspect]!.find((item) => item.name === name) ?? copies[0];
-      const describe = ({ path = "", description = "" }: Item): string =>
+      const describe = ({ path = "", description = "", tools }: Item): string =>
         JSON.stringify({
           path: detail.path === undefined ? undefined : short(path),
           description: detail.description === undefined ? undefined : description.trim(),
+          tools: detail.tools && tools,
         });
       found.set(`${label} ${name}`, copies.map(describe).join(" and "));
     }
@@ -34,6 +35,11 @@ export function facts(loaded: Loaded, reference: Loaded, top: string): Map<strin
       found.set(`typed ${line}`, JSON.stringify(text.trim()));
     }
   }
+  for (const [line, { commands, files, model, tools }] of Object.entries(loaded.runs ?? {})) {
+    const parts = { commands, files: files.map(short).sort(), model, tools };
+    for (const [part, value] of Object.entries(parts)) found.set(`${part} of ${line}`, JSON.stringify(value));
+  }
+  for (const name of loaded.started ?? []) found.set(`program ${name}`, "started");
   return found;
 }
 

@@ -20,6 +20,14 @@ export interface Fixture {
   env?: Record<string, string>;
   /** Commands to expand, such as `/review a b`. */
   typed?: string[];
+  /** Commands for which the shell commands run, the files attached, the model and the `tools` are compared. */
+  runs?: string[];
+  /** Tools, of which it is compared which each subagent and each of `runs` may use. */
+  tools?: string[];
+  /** Makes the program run with these arguments, to compare the programs that it starts with those in `review`. */
+  starting?: string[];
+  /** True if the instruction files are to be told by their marks, where the program's own list is not what it sends. */
+  byMarks?: boolean;
   /** The reason for each fact that is known to differ, by the label that the comparison prints for it. */
   differs?: Record<string, string>;
 }
@@ -46,6 +54,16 @@ export function subagents(...paths: string[]): Record<string, string> {
 /** Files that hold only their marks. */
 export function notes(...paths: string[]): Record<string, string> {
   return Object.fromEntries(paths.map((path) => [path, "<mark>\n"]));
+}
+
+/** A shell command whose output can be told from its text. */
+export function printing(word: string): string {
+  return `printf 'RAN(%s)' ${word}`;
+}
+
+/** The words of the `printing` commands whose output is in `text`. */
+export function printedIn(text: string): string[] {
+  return Array.from(text.matchAll(/RAN\(([^%)]+)\)/g), ([, word]) => word);
 }
 
 /** Each of the names, which are parted by spaces, in each of the folders. */

@@ -17,7 +17,7 @@ export default {
     OPENCODE_DISABLE_MODELS_FETCH: "1",
   },
   fixtures: FIXTURES,
-  ask(sandbox, { typed }) {
+  ask(sandbox, { typed, tools }) {
     // With a title, it does not ask the model for one.
     const send = (...args: string[]): string[] => sandbox.requests(["run", "--title", "none", ...args]);
     const prompt = strings(send("hi")).join("\n");
@@ -25,11 +25,15 @@ export default {
     const skills = all.map(({ name, location }) => ({ name, path: location }))
       .filter(({ path }) => path.startsWith(sandbox.top));
     const commands: Record<string, { description?: string }> = JSON.parse(sandbox.run(["debug", "config"])).command;
+    const toolsOf = (name: string): string[] | undefined => {
+      const isOn: Record<string, boolean> = tools && JSON.parse(sandbox.run(["debug", "agent", name])).tools;
+      return tools?.filter((tool) => isOn[tool]);
+    };
     return {
       skills,
       visible: listedIn(prompt, skills),
       templates: Object.entries(commands).map(([name, { description }]) => ({ name, description })),
-      subagents: subagentsIn(prompt, /^- (\S+): (In .+)$/gm),
+      subagents: subagentsIn(prompt, /^- (\S+): (In .+)$/gm).map((item) => ({ ...item, tools: toolsOf(item.name) })),
       contextFiles: markedIn(prompt, sandbox.top),
       expansions: expansions(typed, (line) => send("--command", ...line.slice(1).split(" "))),
     };

@@ -27,6 +27,12 @@ export interface Program {
   env?: Record<string, string>;
 }
 
+/** In Anthropic's form. */
+export interface ToolCall {
+  name: string;
+  input: object;
+}
+
 export interface Sandbox {
   /** The fixture's temporary folder. */
   top: string;
@@ -36,8 +42,8 @@ export interface Sandbox {
   isolated(command: string[]): string;
   /** The stdout of the agent's program. */
   run(args: string[], input?: string): string;
-  /** The request bodies that the program posts to `MODEL_URL`, where every request is refused. */
-  requests(args: string[]): string[];
+  /** The request bodies that the program posts to `MODEL_URL`, where every request is refused, unless the first is to be answered with `calls`. */
+  requests(args: string[], calls?: ToolCall[]): string[];
 }
 
 /** With `cache`, the program's output is kept in that folder, and is reused while the fixture stays the same. */
@@ -76,7 +82,10 @@ export function openSandbox(top: string, program: Program, fixture: Fixture, cac
     env,
     isolated,
     run: (args, input) => runProgram([], args, input),
-    requests: (args) => JSON.parse(runProgram(["node", join(import.meta.dirname!, "model.mjs"), MODEL_URL], args)),
+    requests(args, calls = []) {
+      const model = ["node", join(import.meta.dirname!, "model.mjs"), MODEL_URL, JSON.stringify(calls)];
+      return JSON.parse(runProgram(model, args));
+    },
   };
 }
 
