@@ -6,7 +6,7 @@
  * thousand of them take the memory of one, and none is left unanswered when the input ends.
  */
 
-import { Buffer } from "node:buffer";
+import type { Buffer } from "node:buffer";
 import {
   type JSONRPCMessage,
   parseJSONRPCMessage,
@@ -15,19 +15,17 @@ import {
   type Transport,
 } from "@modelcontextprotocol/server";
 import { MAX_FILE_BYTES } from "../util/limits.ts";
+import { type InputLine, readLines } from "../util/lines.ts";
 import { decodeText } from "../util/text.ts";
 import { isFields } from "../util/values.ts";
 
 /** The one request that stays open, for as long as the client wants notifications. */
 const LISTEN = "subscriptions/listen";
-const NEWLINE = 0x0a;
 
 export class LineTransport implements Transport {
   onclose?: () => void;
   onmessage?: (message: JSONRPCMessage) => void;
 
-  /** As much of the next line as has come. */
-  #line = { pieces: [] as Buffer[], length: 0 };
   /** The request that is being worked on. */
   #pending?: { id: RequestId; readAt: number; onAnswer(): void };
 
@@ -56,26 +54,11 @@ export class LineTransport implements Transport {
    * that runs ahead waits on the pipe.
    */
   async read(input: AsyncIterable<Buffer>): Promise<void> {
-    for await (let chunk of input) {
-      const readAt = performance.now();
-      for (let end; (end = chunk.indexOf(NEWLINE)) >= 0; chunk = chunk.subarray(end + 1)) {
-        this.#hold(chunk.subarray(0, end));
-        await this.#endLine(readAt);
-      }
-      this.#hold(chunk);
-    }
-    await this.#endLine(performance.now());
+    for await (const line of readLines(input, MAX_FILE_BYTES)) await this.#answer(line);
   }
 
-  /** A line that is over the limit is only counted, so that it costs no memory. */
-  #hold(piece: Buffer): void {
-    this.#line.length += piece.length;
-    if (this.#line.length <= MAX_FILE_BYTES) this.#line.pieces.push(piece);
-  }
-
-  async #endLine(readAt: number): Promise<void> {
-    const message = this.#parse();
-    this.#line = { pieces: [], length: 0 };
+  async #answer({ bytes, readAt }: InputLine): Promise<void> {
+    const message = this.#parse(bytes);
     if (!message) return;
     if (!("method" in message && "id" in message) || message.method === LISTEN) return this.onmessage?.(message);
     await new Promise<void>((onAnswer) => {
@@ -85,11 +68,11 @@ export class LineTransport implements Transport {
     this.#pending = undefined;
   }
 
-  #parse(): JSONRPCMessage | void {
-    if (this.#line.length > MAX_FILE_BYTES) {
+  #parse(bytes?: Buffer): JSONRPCMessage | void {
+    if (!bytes) {
       return this.#refuse(ProtocolErrorCode.InvalidRequest, "The message is larger than the limit of 4 MiB.");
     }
-    const line = decodeText(Buffer.concat(this.#line.pieces), "<stdin>");
+    const line = decodeText(bytes, "<stdin>");
     if (typeof line !== "string") return this.#refuse(ProtocolErrorCode.ParseError, "The message is not UTF-8 text.");
     if (!line.trim()) return;
     let value: unknown;

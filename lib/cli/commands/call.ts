@@ -1,16 +1,15 @@
 import { Buffer } from "node:buffer";
-import { readStdin } from "../../fs/file_system.ts";
 import { pickOptions } from "../../options/check.ts";
 import { type CatalogSource, TOOL_KEYS, type ToolOptions } from "../../serve/tool.ts";
 import { callTool, CONVERSATION_LIMITS, offeredTools, SERVED_LIMITS } from "../../serve/tools.ts";
-import { type Diagnostic, orThrow } from "../../util/diagnostic.ts";
+import type { Diagnostic } from "../../util/diagnostic.ts";
 import { PathMap } from "../../util/path_map.ts";
-import { addDiagnostics, type Invocation, openCatalog, openConfig, type Outcome } from "../invocation.ts";
-import { openCatalogFor, openCatalogForFiles, reportAbout } from "../narrow_load.ts";
+import { addDiagnostics, type Invocation, openCatalog, type Outcome, textOrStdin } from "../invocation.ts";
+import { openAndSearch, openCatalogFor, openCatalogForFiles, reportAbout } from "../narrow_load.ts";
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const [name, typed = "{}"] = invocation.args;
-  const input = typed === "-" ? orThrow(readStdin("<stdin>")) : typed;
+  const input = textOrStdin(invocation, typed);
   const options = toolOptions(invocation);
 
   // A fault in loading, such as a bad lock, is the host's, and no answer for the model.
@@ -27,18 +26,14 @@ export async function run(invocation: Invocation): Promise<Outcome> {
     forFiles: () => loading(() => openCatalogForFiles(invocation)),
     forSkill: (skill) => loading(() => openCatalogFor(invocation, [skill], true)),
     async search(query, limit) {
-      const { loadAndSearch } = await import("../../catalog/search.ts");
-      const { catalog, results } = loading(() => loadAndSearch(openConfig(invocation), query, limit));
+      const { catalog, results } = await openAndSearch(invocation, query, limit).catch((error) => {
+        throw fault = error;
+      });
       return { catalog: reportAbout(invocation, catalog, []), results };
     },
   };
-  const { file, diagnostics: _, ...result } = await callTool(
-    offeredTools(invocation.flags, options),
-    name,
-    input,
-    source,
-    options,
-  );
+  const tools = offeredTools(invocation.flags, options);
+  const { file, diagnostics: _, ...result } = await callTool(tools, name, input, source, options);
   if (fault) throw fault;
   const encoded = file &&
     { uri: file.uri, mimeType: file.mimeType, base64: Buffer.from(file.bytes).toString("base64") };

@@ -1,10 +1,9 @@
-import type { Buffer } from "node:buffer";
 import process from "node:process";
 import type { Catalog } from "../../load/catalog.ts";
 import { serve } from "../../serve/server.ts";
-import { type Diagnostic, orThrow } from "../../util/diagnostic.ts";
-import { errorCode, unreadable } from "../../util/system_error.ts";
+import type { Diagnostic } from "../../util/diagnostic.ts";
 import { catalogOptions, type Invocation, type Outcome } from "../invocation.ts";
+import { stdinChunks } from "../stdin.ts";
 import { muted, renderDiagnostics, Screen, shown, STDERR, STDOUT, stdoutFailure, write } from "../terminal.ts";
 import { toolOptions } from "./call.ts";
 
@@ -36,15 +35,6 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   };
 
   const sources = { ...catalogOptions(invocation), onDiagnostic };
-  await serve({ ...toolOptions(invocation), sources, onLoad, onDiagnostic }, stdin(), writeLine);
+  await serve({ ...toolOptions(invocation), sources, onLoad, onDiagnostic }, stdinChunks(), writeLine);
   return { json: () => ({}), text: () => "" };
-}
-
-async function* stdin(): AsyncGenerator<Buffer> {
-  try {
-    yield* process.stdin;
-  } catch (error) {
-    // A client that dies with answers unread ends its socket this way.
-    if (errorCode(error) !== "ECONNRESET") orThrow(unreadable("<stdin>", error));
-  }
 }
