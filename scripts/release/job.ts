@@ -24,6 +24,8 @@ const MCP_CALL = [
   { id: 2, method: "tools/call", params: { name: "load_skill", arguments: { name: "migrations" } } },
 ].map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`).join("");
 
+const SERVE_REQUEST = `${JSON.stringify({ id: 1, command: "show", arguments: ["migrations"] })}\n`;
+
 /** Writes files below `root`: a text as it is, and anything else as JSON. */
 export function writerIn(root: string): (path: string, content: unknown) => void {
   return (path, content) => {
@@ -48,6 +50,7 @@ export function proveMainJob({ folder, seenAs, command }: Place, manual: string)
   assert.match(ask(["search", "rename a column", "--limit", "1"]), /migrations/);
   assert.match(ask(["check"]), /nothing to report/);
   assert.match(ask(["mcp"], MCP_CALL), /Add the new shape/);
+  assert.match(ask(["serve"], SERVE_REQUEST), /^\{"id":1,"status":0.*Add the new shape/);
   proveConversation(command("run"), folder, join(seenAs, manual, "examples/team"));
 }
 
@@ -64,11 +67,13 @@ function proveConversation(command: string[], cwd: string, project: string): voi
   const { text, delivered } = JSON.parse(ask(["context", "db/up.sql", "--json"]));
   assert.match(text, /can be undone/);
   assert.equal(ask(["context", "db/up.sql"], { seen: delivered }), "");
+  const inlineSkills = { tea: { "SKILL.md": "---\ndescription: Brews tea.\n---\n", "logo.png": { base64: "AP8=" } } };
+  assert.match(ask(["export", "tea", "--json"], { inlineSkills }), /"base64": "AP8="/);
   assert.match(ask(["agents"]), /deploy/);
   assert.ok(Array.isArray(JSON.parse(ask(["review", "--json"])).abilities));
 }
 
-/** The recipe of `docs/containers.md`: lock, verify and index in the build, then run locked on another agent's files. */
+/** The recipe of `docs/containers.md`: lock, verify and index in the build, then run locked, and export. */
 export function proveImageRecipe({ folder, seenAs, command }: Place): void {
   const write = writerIn(join(folder, "work"));
   const ask = (stage: "build" | "run", ...args: string[]): string =>
@@ -90,6 +95,11 @@ export function proveImageRecipe({ folder, seenAs, command }: Place): void {
   assert.match(served("prompt"), /Deploy on Tuesdays.*<name>deploy<\/name>/s);
   assert.match(served("search", "canary"), /deploy/);
   assert.equal(served("show", "deploy", "undo.sh"), "echo undo\n");
+  ask("build", "export", "deploy", "--to", "sandbox", ...locked);
+  ask("build", "export", "deploy", "--to", "deploy.skill", ...locked);
+  for (const copy of ["sandbox", "deploy.skill"]) {
+    assert.equal(ask("run", "show", "deploy", "undo.sh", "--skills", copy, "--no-approve", ...locked), "echo undo\n");
+  }
   write(".claude/skills/deploy/undo.sh", "echo changed\n");
   assert.throws(() => served("show", "deploy", "undo.sh"), /status 1/);
   assert.throws(() => ask("run", "lock", "skills.lock", "--check"), /status 1.*\[drift\].*undo\.sh/s);

@@ -15,6 +15,12 @@ export const TARBALL = join(ROOT, `dist/skillroot-${VERSION}.tgz`);
 
 const OLDEST_NODE = "20.19.0";
 
+/**
+ * These ask for a later Node than the bundle needs. commander 15 is an ES module, and asks for a Node that can
+ * `require` one. `prove-npm` runs it on Node 20.
+ */
+const RUN_ON_OLDEST_NODE = ["commander"];
+
 const MANIFEST = {
   name: "skillroot",
   version: VERSION,
@@ -49,7 +55,8 @@ async function writeTypes(folder: string, scratch: string): Promise<void> {
 if (import.meta.main) {
   // npm cannot warn of a package that is bundled.
   for (const { name, engines: { node = "*" } = {} } of bundledPackages()) {
-    if (!satisfies(OLDEST_NODE, node)) throw new Error(`${name} needs Node ${node}, and not ${OLDEST_NODE}.`);
+    if (satisfies(OLDEST_NODE, node) || RUN_ON_OLDEST_NODE.includes(name)) continue;
+    throw new Error(`${name} needs Node ${node}, and not ${OLDEST_NODE}.`);
   }
   const scratch = mkdtempSync(join(tmpdir(), "skillroot-npm-"));
   const top = join(scratch, "package");

@@ -26,13 +26,13 @@ const STAND_INS = {
         return false;
       }
     }`,
-  // The old `readSync` disregards the offset. `fchmodSync` is imported, but the main job does not call it.
+  // The old `readSync` disregards the offset. The other two are imported, but the main job calls neither.
   fs: `
     import { readSync as read } from "node:fs";
     export function readSync(fd, buffer, offset, length, position) {
       return read(fd, buffer.subarray(offset, offset + length), 0, length, position);
     }
-    export const fchmodSync = undefined;`,
+    export const [fchmodSync, fchownSync] = [];`,
 };
 
 const ENTRY = `
