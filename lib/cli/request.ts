@@ -5,7 +5,7 @@ import { optionsInObject, overlayOptions } from "../options/file.ts";
 import { namesAPath, type OptionName, type OptionValues } from "../options/table.ts";
 import { NAME_TEXT, objectOf, TEXTS, valueType } from "../options/values.ts";
 import { strictJson } from "../parse/json.ts";
-import { usageError } from "../util/diagnostic.ts";
+import { diagnostic, SkillrootError, usageError } from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { decodeText, orList, quote } from "../util/text.ts";
@@ -49,7 +49,8 @@ const FILTERED_PATHS: readonly OptionName[] = ["cwd", "skills", "pack", "locked"
 /** `bytes` is absent for a line over the limit. */
 export function parseRequest(bytes: Uint8Array | undefined, { cwd }: Host): Fields {
   if (!bytes) {
-    throw usageError(cwd, `The request is larger than the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB.`, "Send less.");
+    const cause = `The request is larger than the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB.`;
+    throw new SkillrootError(2, diagnostic("too-large", cwd, cause, "Send less at a time."));
   }
   const line = decodeText(bytes, "<stdin>");
   if (typeof line !== "string") throw usageError(cwd, "The request is not UTF-8 text.", EXAMPLE);

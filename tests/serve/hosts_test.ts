@@ -1,7 +1,7 @@
 /** Runs the example hosts, as a reader would. */
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
@@ -57,3 +57,12 @@ test("the TypeScript example talks to a server, and survives its model's bad cal
   assert.equal(requests[0].tools[1].function.name, "load_skill");
   assert.match(requests[1].messages.at(-1)!.content, /not a JSON object/);
 });
+
+test("the Python module passes its own tests", (box) => {
+  // The layout that `pip install --target` makes.
+  cpSync(join(ROOT, "python/skillroot"), box.at("site/skillroot"), { recursive: true });
+  box.link("site/bin/skillroot", BINARY);
+  const env = { ...box.env, PATH: process.env.PATH!, PYTHONPATH: box.at("site") };
+  const unittest = ["python3", "-B", "-W", "error", "-m", "unittest", "discover", "-s", join(ROOT, "python/tests")];
+  run(unittest, { env, cwd: box.top, stdio: "pipe" });
+}, IS_WINDOWS || !isInstalled("python3"));

@@ -1,0 +1,60 @@
+"""From Python's keyword arguments, and from a saved conversation, to options as a file of options has them."""
+
+import base64
+import json
+import os
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from ._types import SkillrootError
+
+Options = dict[str, Any]
+
+
+def as_json(options: Mapping[str, object]) -> Options:
+    """A copy with the keys in camel case, with paths as text, and with the bytes of inline skills as base64."""
+    renamed = {
+        re.sub(r"_(.)", lambda found: found[1].upper(), key.rstrip("_")): value for key, value in options.items()
+    }
+    if isinstance(rows := renamed.get("inlineSkills"), Mapping):
+        renamed["inlineSkills"] = {str(name): _inline_skill(files) for name, files in rows.items()}
+    try:
+        copy: Options = json.loads(json.dumps(renamed, default=os.fspath))
+    except TypeError as error:
+        raise SkillrootError(f"An option has a value that JSON cannot hold: {error}.") from None
+    return copy
+
+
+def _inline_skill(files: object) -> object:
+    """Whatever cannot be sent becomes `None`. The server reports that row, and loads the others."""
+    return {str(path): _inline_file(content) for path, content in files.items()} if isinstance(files, Mapping) else None
+
+
+def _inline_file(content: object) -> object:
+    if isinstance(content, bytes | bytearray | memoryview):
+        return {"base64": base64.b64encode(content).decode()}
+    if isinstance(content, Mapping):
+        is_plain = all(isinstance(value, str | bool | None) for value in content.values())
+        return {str(key): value for key, value in content.items()} if is_plain else None
+    return content if isinstance(content, str) else None
+
+
+def resumed(saved: str | bytes, options: Mapping[str, object]) -> Options:
+    """The options to go on with: all that were saved, or else `options` with the saved marks and subagent."""
+    try:
+        state = json.loads(saved)
+    except (ValueError, TypeError):
+        state = None
+    if not isinstance(state, dict):
+        raise SkillrootError("This is no saved conversation. Give the text that `to_json` made.")
+    # Any other conversation saves its working folder. Version 0.3.0 gave no further sign.
+    if state.get("needsCatalog") or state.get("cwd") is None:
+        raise SkillrootError(
+            "The conversation was given a catalog in TypeScript, and would now serve this folder's own files instead. "
+            "Resume it there, with that catalog."
+        )
+    if not options:
+        return state
+    subagent = {"subagent": state["subagent"]} if state.get("subagent") is not None else {}
+    return {**options, "seen": state.get("seen"), "compacted": state.get("compacted"), **subagent}
