@@ -27,7 +27,6 @@ const GENERAL_CODES: readonly Code[] = [
 const MAY_USE_A_LIST = ["show", "call"];
 
 const ONLY_SKILLS_AND_TEMPLATES: CatalogOptions = { without: ["subagents", "system", "append", "context"] };
-const ONLY_CONTEXT: CatalogOptions = { without: ["skills", "templates", "subagents", "system", "append"] };
 
 /** A catalog for a request that concerns these names. */
 export function openCatalogFor(invocation: Invocation, names: readonly string[], forModel: boolean = false): Catalog {
@@ -47,8 +46,11 @@ export function openCatalogFor(invocation: Invocation, names: readonly string[],
 
 /** What is wrong with the files of the prompt is for `prompt` to report. */
 export function openCatalogForFiles(invocation: Invocation): Catalog {
-  const catalog = warmCatalog(invocation, ONLY_CONTEXT, (live) => live.recent()) ??
-    load(openConfig(invocation, ONLY_CONTEXT));
+  // A subagent's file may say that it goes without instruction files.
+  const subagents = invocation.flags.subagent === undefined ? ["subagents" as const] : [];
+  const onlyContext: CatalogOptions = { without: ["skills", "templates", ...subagents, "system", "append"] };
+  const catalog = warmCatalog(invocation, onlyContext, (live) => live.recent()) ??
+    load(openConfig(invocation, onlyContext));
   const rules = ofKind(catalog.store.entries, "instructions").filter(({ source }) => source.format?.rule);
   const given = new Set(catalog.contextFiles.map(({ path }) => path));
   const subjects = rules.map(({ path }) => path).filter((path) => !given.has(path));

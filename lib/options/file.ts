@@ -65,6 +65,13 @@ export function optionsInObject(
   command?: string,
   lines?: ReadonlyMap<string, number>,
 ): OptionValues {
+  if (fields.needsCatalog) {
+    const cause = "This is a saved conversation that was given a catalog.";
+    throw new SkillrootError(
+      2,
+      diagnostic("invalid-options", path, cause, "Resume it in TypeScript, with that catalog."),
+    );
+  }
   const fault = OPTIONS_FILE.faultIn(fields);
   if (fault) throw optionError(fault, path, lines?.get(fault.where[0]));
 

@@ -43,6 +43,10 @@ class ConversationTest(ProjectTest):
         self.assertRegex(resumed.compacted(), "^You taste")
         self.assertNotRegex(resumed.prompt(), "old plan|Brew|Makes tea")
 
+    def test_a_subagent_may_go_without_instruction_files(self) -> None:
+        self.write(".claude/agents/bare.md", "---\nname: bare\ndescription: Bare.\nomitClaudeMd: true\n---\nYou look.")
+        self.assertEqual(self.chat.subagent("bare").touched("api/a.py").text, "")
+
     def test_run_alone_keeps_the_saved_options(self) -> None:
         resumed = Conversation.from_json(self.start(exclude=["tea"]).to_json(), run=str, timeout=30)
         self.assertIn(str(self.project), resumed.prompt())

@@ -142,6 +142,7 @@ test("a malformed line gets status 2 with the cause, and the next is answered", 
     '{"command": "list", "options": []}',
   );
   assertRefused(box, [], /no option/, ["list", [], { excludes: [] }], ["list", [], { options: ["-"] }]);
+  assertRefused(box, [], /given a catalog/, ["list", [], { needsCatalog: true }]);
   assertRefused(box, [], /argument/, ["show"], ["list", ["--fix"]]);
   assertRefused(box, [], /Did you mean "list"/, ["lits"]);
 
