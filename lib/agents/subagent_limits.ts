@@ -42,7 +42,7 @@ export function toolsGivenBy(
 }
 
 /** The agents put quotes round a value that lacks them, but make nothing of lines of text that lack indentation. */
-function defeatsAgents({ block, findings }: SubagentKeys): boolean {
+export function defeatsAgents({ block, findings }: SubagentKeys): boolean {
   const isRepaired = findings.some(({ code }) => code === "repaired-yaml");
   return findings.some(isBrokenFrontmatter) ||
     (isRepaired && /^(?![\s#]|- |[\w -]+:(?:\s|$))./m.test(block?.yaml ?? ""));

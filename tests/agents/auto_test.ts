@@ -135,3 +135,9 @@ test("a copy for a later agent does not step in for what the project switched of
   box.write("proj/.claude/settings.json", { skillOverrides: { danger: "off", wipe: "off" } });
   box.sees({ skills: "tea", templates: "" });
 });
+
+test("HERMES_HOME moves Hermes's folder", (box) => {
+  box.skills(".", "home/.hermes/skills/usual", "moved/skills/jotter");
+  box.env.HERMES_HOME = box.at("moved");
+  box.sees({ skills: "jotter" }, { also: ["hermes"] });
+});

@@ -173,3 +173,27 @@ test("among very many skills, only the plugins that settings name are looked for
   box.write("proj/.claude/settings.json", { enabledPlugins: { "named@skills-dir": true } });
   box.sees({ skills: "named:tea" });
 });
+
+test("a plugin among the skills may be off until it is enabled", (box) => {
+  box.skill("home/.claude/skills/kit/skills/saw");
+  box.write("home/.claude/skills/kit/.claude-plugin/plugin.json", '{"defaultEnabled": false, "defaultEnabled": true}');
+  const catalog = box.as("claude").sees({ skills: "", warnings: "invalid-settings" });
+  assert.match(explain(catalog, "kit:saw")[0].reason, /"kit@skills-dir" is not switched on/);
+  box.write("home/.claude/settings.json", { enabledPlugins: { "kit@skills-dir": true, "tips@builtin": true } });
+  const [{ pluginData }] = box.sees({ skills: "kit:saw" }).skills;
+  assert.equal(pluginData, box.at("home/.claude/plugins/data/kit-skills-dir"));
+});
+
+test("a plugin loads only if all that it depends on does, and otherwise says why", (box) => {
+  const needing = (...dependencies: unknown[]) => ({ manifest: { dependencies } });
+  const catalog = install(box, {
+    base: { manifest: { version: "1.2.0" } },
+    off: { enabled: false },
+    chain: needing("lacking"),
+    lacking: needing("base", "off"),
+    old: needing({ name: "base", version: "^2.0.0" }),
+    listed: { listing: { dependencies: ["absent"] } },
+    met: needing("base@m", { name: "base", version: "^1.0.0" }, "met"),
+  }).sees({ skills: "base:one met:one", warnings: Array(4).fill("missing-package").join(" ") });
+  assert.match(explain(catalog, "chain:one")[0].reason, /needs "lacking@m", which does not load/);
+});

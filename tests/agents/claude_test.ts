@@ -230,3 +230,22 @@ posixTest("an administrator's folder comes first, and is not read with no flag",
   assert.equal(box.catalog().store.layout.sources.findIndex(isAdmins), -1);
   assert.equal(box.as("claude").catalog().store.layout.sources.findIndex(isAdmins), 0);
 });
+
+test("the user chooses which instruction files Claude Code reads", (box) => {
+  const choose = (instructionFiles: string, folder = "home") =>
+    box.write(`${folder}/.claude/settings.json`, {
+      pluginConfigs: { "agents-md@builtin": { options: { instructionFiles } } },
+    });
+  box.notes("proj", "AGENTS.md lib/AGENTS.md");
+  choose("claude-md");
+  box.as("claude").sees({ context: "" });
+  box.applies("lib/a.ts", "");
+  box.notes("proj", "CLAUDE.md");
+  choose("claude-md-and-agents-md");
+  box.sees({ context: "CLAUDE.md AGENTS.md" });
+  choose("managed-only");
+  box.sees({ context: "" });
+  choose("both");
+  choose("managed-only", "proj");
+  box.sees({ context: "CLAUDE.md", warnings: "invalid-settings" });
+});

@@ -144,3 +144,13 @@ test("project_root_markers says where the project ends", (box) => {
   trusting(box, 'project_root_markers = [".root"]');
   box.sees({ skills: "here" });
 });
+
+test("developer_instructions come first, from the highest settings, and nothing else of that file does", (box) => {
+  box.notes("proj", "AGENTS.md");
+  box.write("home/.codex/config.toml", 'developer_instructions = "Be brief."\ntoken = "private"');
+  const { contextFiles } = box.as("codex").sees({
+    context: "home/.codex/config.toml#developer_instructions AGENTS.md",
+  });
+  assert.equal(contextFiles[0].content, "Be brief.");
+  box.sees({ context: "AGENTS.md" }, { scope: ["project"] });
+});

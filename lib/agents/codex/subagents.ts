@@ -12,7 +12,7 @@ import { anySwitch, lastBoolean, layered } from "../switches.ts";
 export const DEVELOPER_INSTRUCTIONS = "developer_instructions";
 
 /** The tables of one name, merged key by key. */
-interface Role {
+interface RoleTable {
   key: string;
   /** The highest file that has one. */
   file: AgentSettings;
@@ -53,8 +53,8 @@ export function codexSubagents(
   ];
 }
 
-function rolesIn({ host }: ProfileContext, settings: AgentSettings[]): Role[] {
-  const roles = new Map<string, Role>();
+function rolesIn({ host }: ProfileContext, settings: AgentSettings[]): RoleTable[] {
+  const roles = new Map<string, RoleTable>();
   for (const file of settings) {
     // Beside the tables are options, such as `max_threads`.
     for (const [key, table] of file.entries("agents")) {
@@ -68,7 +68,7 @@ function rolesIn({ host }: ProfileContext, settings: AgentSettings[]): Role[] {
 }
 
 /** The role's own file outranks its table. If that cannot be read there is no subagent, since it may hold a limit. */
-function itemOf(context: ProfileContext, { key, description, config }: Role): InlineItem | undefined {
+function itemOf(context: ProfileContext, { key, description, config }: RoleTable): InlineItem | undefined {
   const fields = config ? fieldsIn(context, key, config) : {};
   if (!fields) return undefined;
   const { [DEVELOPER_INSTRUCTIONS]: body, ...rest } = fields;
@@ -77,10 +77,12 @@ function itemOf(context: ProfileContext, { key, description, config }: Role): In
   return { name: textOrNull(fields.name) ?? key, fields: JSON.parse(json), body: textOrNull(body) ?? "" };
 }
 
-function fieldsIn(context: ProfileContext, key: string, config: NonNullable<Role["config"]>): Fields | undefined {
+function fieldsIn(context: ProfileContext, key: string, config: NonNullable<RoleTable["config"]>): Fields | undefined {
   const { path, namer } = config;
-  const [file] = path.endsWith(".toml") ? context.settings(namer.scope, [path], namer.reader) : [];
-  if (file) return file.isBroken ? undefined : file.at() as Fields;
+  if (path.endsWith(".toml") && context.fs.stat(path)) {
+    const [file] = context.settings(namer.scope, [path], namer.reader);
+    return file && !file.isBroken ? file.at() as Fields : undefined;
+  }
   const cause = `The "config_file" of ${quote(`agents.${key}`)} names no .toml file, so that subagent does not load.`;
   namer.warn("agents", cause, "Correct the path, which starts from this file's folder.", "missing-path");
 }
