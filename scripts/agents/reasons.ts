@@ -1,4 +1,4 @@
-/** Why skillroot differs from an agent on purpose. `docs/agents.md` gives each at more length. */
+/** Why skillroot differs from an agent on purpose. `docs/dev/agents.md` gives each at more length. */
 
 export const FIRST_WINS = "The first skill or template with a name keeps it.";
 export const KEEPS_NAME =

@@ -9,7 +9,7 @@ export interface Layout {
   skillPaths?: string[];
   /** pi lets any project switch on what the user has switched off. skillroot needs an approved one. */
   approve?: true;
-  /** The items that are known to differ. `docs/pi.md` gives the reason for each layout that has some. */
+  /** The items that are known to differ. `docs/dev/agents.md` gives the reason for each layout that has some. */
   differs?: string[];
   /** The same for the older pi, where it is not like the newer. */
   differsInOld?: string[];
