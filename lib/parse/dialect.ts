@@ -8,7 +8,7 @@ import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.t
 import type { Scope } from "../util/names.ts";
 import { withoutMd } from "../util/paths.ts";
 import { firstCharacters } from "../util/text.ts";
-import { booleanOf, type Fields, textOrNull } from "../util/values.ts";
+import { booleanOf, type Fields, groupBy, textOrNull } from "../util/values.ts";
 import { bodyOf, type Frontmatter, type FrontmatterBlock, lineOfKey, parseFrontmatter } from "./frontmatter.ts";
 import type { ToolLimits } from "./permission.ts";
 
@@ -193,11 +193,18 @@ function frontmatterOf(
     return isOptional || dialect?.isForgiving ? madeFrontmatter(path, {}) : parsed;
   }
   if (!dialect?.isForgiving || !isBrokenFrontmatter(parsed.diagnostic)) return parsed;
-  // The keys that switch a file off hold even if the rest cannot be read.
   const remains = valueOf(block)?.yaml ?? valueOf(reader.text(path)) ?? "";
-  const lines = remains.matchAll(/^(enabled|disable-model-invocation|user-invocable)[ \t]*:(.*)$/gm);
-  const switches = Object.fromEntries(Array.from(lines, ([, key, text]) => [key, text.trim()]));
-  return madeFrontmatter(path, switches, [parsed.diagnostic]);
+  return madeFrontmatter(path, restrictionsIn(remains), [parsed.diagnostic]);
+}
+
+/** These keys hold even if the rest cannot be read. A repeated one has all its values, and so a switch is off. */
+function restrictionsIn(yaml: string): Fields {
+  const lines = yaml.matchAll(/^(enabled|disable-model-invocation|user-invocable|disallowed-tools)[ \t]*:(.*)$/gm);
+  const byKey = groupBy(lines, ([, key]) => key);
+  return Object.fromEntries(Array.from(byKey, ([key, matches]) => {
+    const values = new Set(matches.map(([, , text]) => text.trim()));
+    return [key, [...values].join(", ")];
+  }));
 }
 
 export function isBrokenFrontmatter({ code }: Diagnostic): boolean {

@@ -182,6 +182,21 @@ test("a skill's own switch holds though the rest of its frontmatter is broken", 
   box.as("claude").sees({ skills: "tea", listed: "", warnings: "invalid-yaml" });
 });
 
+test("and though it is repeated, as do the tools that it disallows", (box) => {
+  const keys = "disable-model-invocation: true\ndisable-model-invocation: false\ndisallowed-tools: Write\n";
+  box.write("proj/.claude/skills/tea/SKILL.md", manifest("tea", "One.", keys));
+  const { skills } = box.sees({ skills: "tea", listed: "", warnings: "invalid-yaml invalid-value" });
+  assert.deepEqual(skills[0].disallowedTools, ["Write"]);
+});
+
+posixTest("a skill's policy for Codex may hide it from behind a link that cannot be followed", (box) => {
+  box.skills("proj/.agents/skills", "a", "b", "c");
+  box.link("proj/.agents/skills/a/agents", "gone");
+  box.link("proj/.agents/skills/b/agents/openai.yaml", "gone.yaml");
+  box.write("proj/.agents/skills/c/agents/openai.yaml", "../../shared.yaml");
+  box.sees({ listed: "", warnings: "broken-link broken-link link-as-text" });
+});
+
 test("a name that is too costly to judge costs only itself", (box) => {
   box.skills("home/.config/opencode/skills", "secret-x-prod", "tea");
   box.write("home/.config/opencode/opencode.json", { permission: { skill: { "*secret*prod*": "deny" } } });

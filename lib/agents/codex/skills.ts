@@ -55,8 +55,12 @@ export function policyReader(): Dialect["hiddenBecause"] {
   // Many links may lead to one large file.
   const parse = memoized((text: string) => parseYaml(text));
   return ({ file, source: { reader }, frontmatter: { findings } }) => {
-    const path = child(child(file.dir, "agents"), "openai.yaml");
-    const text = reader.optionalText(path);
+    const folder = child(file.dir, "agents");
+    const stats = reader.stat(folder);
+    if (!stats) return undefined;
+    const path = child(folder, "openai.yaml");
+    const link = reader.linkAsText(path, (target) => /\.ya?ml$/.test(target) && !target.includes(": "));
+    const text = stats instanceof Failure ? stats : link ? new Failure(link) : reader.optionalText(path);
     if (text === undefined) return undefined;
     const unclear = `${path} cannot be made out, and may hide it. Correct that file.`;
     if (text instanceof Failure) {
