@@ -3,13 +3,11 @@
 import { loadNamed } from "../catalog/load_named.ts";
 import type { LoadedResults } from "../catalog/search.ts";
 import type { Catalog } from "../load/catalog.ts";
-import { type CatalogOptions, type Config, withOptions } from "../load/config.ts";
+import type { CatalogOptions, Config } from "../load/config.ts";
 import { type Collision, ofKind } from "../load/entry.ts";
 import { load } from "../load/load.ts";
 import { itemNamed } from "../load/lookup.ts";
 import { nameByPath } from "../parse/dialect.ts";
-import { isVisible, type Skill } from "../parse/skill.ts";
-import { markedNames } from "../use/marks.ts";
 import type { Code } from "../util/codes.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { addDiagnostics, type Invocation, openConfig, warmCatalog } from "./invocation.ts";
@@ -29,15 +27,9 @@ const MAY_USE_A_LIST = ["show", "call"];
 const ONLY_SKILLS_AND_TEMPLATES: CatalogOptions = { without: ["subagents", "system", "append", "context"] };
 
 /** A catalog for a request that concerns these names. */
-export function openCatalogFor(invocation: Invocation, names: readonly string[], forModel: boolean = false): Catalog {
-  const opened = markedNames(invocation.flags, "invoked", "announced");
-  const isUsable = (skill: Skill): boolean => !forModel || isVisible(skill) || opened.includes(skill.name);
+export function openCatalogFor(invocation: Invocation, names: readonly string[]): Catalog {
   const loadCold = (config: Config): Catalog =>
-    loadNamed(
-      MAY_USE_A_LIST.includes(invocation.command!) ? config : withOptions(config, { index: undefined }),
-      names,
-      isUsable,
-    );
+    MAY_USE_A_LIST.includes(invocation.command!) ? loadNamed(config, names[0]) : load(config);
   const catalog = warmCatalog(invocation, ONLY_SKILLS_AND_TEMPLATES, (live) => live.forSkill(...names)) ??
     loadCold(openConfig(invocation, ONLY_SKILLS_AND_TEMPLATES));
   const paths = names.flatMap((name) => itemNamed([...catalog.templates, ...catalog.skills], name)?.path ?? []);

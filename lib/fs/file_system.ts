@@ -11,12 +11,6 @@ import type { FileStats, FolderEntry, ReadBytes, ResolvedPath, Volume } from "./
 
 export type { ResolvedPath };
 
-export interface OpenFile {
-  size: number;
-  /** The next read overwrites the bytes. A part that cannot be read comes back short. */
-  read(offset: number, length: number): Buffer;
-}
-
 /** Gives a result, or `undefined` to ask for more. It must not keep `bytes`, which the next read overwrites. */
 export type ParseStart<T> = (bytes: Buffer, isWholeFile: boolean) => T | undefined;
 
@@ -122,27 +116,6 @@ export class FileSystem {
   /** Reads no more than `parse` needs. It judges nothing: a file that was found is read through a `Reader`. */
   read<T>(file: ResolvedPath, parse: ParseStart<T>, limit: number): T | Failure {
     return this.volume.open(file, false, (read) => readUntilParsed(read, file.path, parse, limit, FIRST_BUFFER));
-  }
-
-  /** For a large file that the caller names, and of which little is needed. */
-  withOpenFile<T>(path: string, work: (file: OpenFile) => T): T | Failure {
-    const stats = valueOf(this.stat(path));
-    if (!stats?.isFile()) return notRegular(path);
-    const { size } = stats;
-    return this.volume.open({ path, realPath: path }, true, (readBytes) => {
-      let buffer = Buffer.alloc(0);
-      const read = (offset: number, wanted: number): Buffer => {
-        const length = Math.min(wanted, size - offset);
-        // Fresh memory costs several times as much as the read that fills it.
-        if (length > buffer.length) buffer = Buffer.allocUnsafe(2 * length);
-        try {
-          return buffer.subarray(0, offset < 0 ? 0 : readBytes(buffer.subarray(0, length), offset));
-        } catch {
-          return Buffer.alloc(0);
-        }
-      };
-      return work({ size, read });
-    });
   }
 
   /** A file that the caller hands over by name. It may be a pipe, as a shell's `<(command)` is. */

@@ -34,16 +34,16 @@ export function memoryVolume(root: string, top: () => MemoryNode, origin: TreeOr
   return {
     lstat(path) {
       const node = nodeAt(path);
-      return node && new MemoryStats("", node, origin);
+      return node && memoryStats(node, "", origin);
     },
     stat(path) {
       const node = nodeAt(path);
-      return node instanceof Failure ? node : node && new MemoryStats("", node, origin);
+      return node instanceof Failure ? node : node && memoryStats(node, "", origin);
     },
     readLink: () => undefined,
     list(path) {
       const node = nodeAt(path);
-      return node instanceof Map ? Array.from(node, ([name, it]) => new MemoryStats(name, it)) : refusal(path, node);
+      return node instanceof Map ? Array.from(node, ([name, it]) => memoryStats(it, name)) : refusal(path, node);
     },
     realPath(path) {
       const node = nodeAt(path);
@@ -84,35 +84,18 @@ export function routed(volumeAt: (path: string) => Volume): Volume {
   };
 }
 
-export class MemoryStats implements FileStats, FolderEntry {
-  readonly #node: MemoryNode;
-  readonly size: number;
-  readonly mode: number;
-  readonly uid: number;
-  readonly ino: number;
-  readonly mtimeMs: number;
-  readonly ctimeMs: number;
-
-  constructor(readonly name: string, node: MemoryNode, origin: TreeOrigin = NO_ORIGIN) {
-    this.#node = node;
-    this.size = "read" in node ? node.size : 0;
-    this.mode = "read" in node && !node.isExecutable ? 0o644 : 0o755;
-    ({ uid: this.uid, ino: this.ino, mtimeMs: this.mtimeMs, ctimeMs: this.ctimeMs } = origin);
-  }
-
-  isFile(): boolean {
-    return "read" in this.#node;
-  }
-
-  isDirectory(): boolean {
-    return this.#node instanceof Map;
-  }
-
-  isSymbolicLink(): boolean {
-    return this.#node instanceof Failure;
-  }
-
-  isFIFO(): boolean {
-    return false;
-  }
+export function memoryStats(
+  node: MemoryNode,
+  name: string = "",
+  origin: TreeOrigin = NO_ORIGIN,
+): FileStats & FolderEntry {
+  const { uid, ino, mtimeMs, ctimeMs } = origin;
+  const file = "read" in node ? node : undefined;
+  const [size, mode] = [file?.size ?? 0, file && !file.isExecutable ? 0o644 : 0o755];
+  const kind = {
+    isFile: () => !!file,
+    isDirectory: () => node instanceof Map,
+    isSymbolicLink: () => node instanceof Failure,
+  };
+  return { name, size, mode, uid, ino, mtimeMs, ctimeMs, ...kind, isFIFO: () => false };
 }

@@ -9,9 +9,10 @@
 import { Buffer } from "node:buffer";
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import process from "node:process";
-import { Failure } from "../util/diagnostic.ts";
+import { Failure, valueOf } from "../util/diagnostic.ts";
 import { groupBy } from "../util/values.ts";
-import { DISK, type FileSystem, type OpenFile } from "./file_system.ts";
+import { type FileSystem, notRegular } from "./file_system.ts";
+import type { ReadBytes } from "./volume.ts";
 
 /** The file ends with this too, so that one that is cut short cannot pass for whole. */
 export const RECORDS_MARK = "skillroot index\0";
@@ -31,10 +32,23 @@ export interface StoredList {
 /** Its message ends a sentence that starts "The index". */
 export class UnusableRecords extends Error {}
 
-function checksum(data: Uint8Array | string): number {
+/** The sum starts at 1, so that a row of zeros is no extent of an empty value. */
+function checksum(data: Uint8Array | string, soFar: number = 1): number {
   // An import would be hoisted by the bundler, and every command would pay for it.
-  // The sum starts at 1, so that a row of zeros is no extent of an empty value.
-  return process.getBuiltinModule("node:zlib").crc32(data, 1);
+  return process.getBuiltinModule("node:zlib").crc32(data, soFar);
+}
+
+/** Of a regular file. For a lock of 100,000 skills, SHA-256 would take longer than all the rest of a request. */
+export function checksumOfFile(fs: FileSystem, path: string): string | undefined {
+  const buffer = Buffer.allocUnsafe(2 ** 18);
+  const sum = fs.isFile(path)
+    ? fs.volume.open({ path, realPath: path }, true, (read) => {
+      let [size, sum] = [0, 1];
+      for (let count; (count = read(buffer, null)) > 0; size += count) sum = checksum(buffer.subarray(0, count), sum);
+      return `${size} ${sum}`;
+    })
+    : undefined;
+  return valueOf(sum);
 }
 
 /** Writes what `fill` puts, and then what it returns as the root. It throws the system's error, such as ENOSPC. */
@@ -73,10 +87,10 @@ export class RecordWriter {
     return { offset: this.put(rows)[0], length: extents.length };
   }
 
-  putMap(keys: string[], valueOf: (key: string) => unknown): StoredList {
+  putMap(keys: string[], valueFor: (key: string) => unknown): StoredList {
     const count = Math.ceil((keys.length + 1) / KEYS_A_BUCKET);
     const buckets = groupBy(keys, (key) => checksum(key) % count);
-    const pairsAt = (at: number): unknown[] => buckets.get(at)?.map((key) => [key, valueOf(key)]) ?? [];
+    const pairsAt = (at: number): unknown[] => buckets.get(at)?.map((key) => [key, valueFor(key)]) ?? [];
     return this.putList(Array.from({ length: count }, (_, at) => this.put(pairsAt(at))));
   }
 
@@ -87,39 +101,33 @@ export class RecordWriter {
 
 /** Values are read within `reading`. Every method may throw `UnusableRecords`. */
 export class Records {
-  #file?: OpenFile;
+  #file?: { size: number; read: ReadBytes };
   /** It tells this file from any other that later takes its place. */
   #root?: Extent;
 
-  constructor(readonly path: string, readonly fs: FileSystem = DISK) {}
+  constructor(readonly path: string, readonly fs: FileSystem) {}
 
-  /** The file is open only during `work`, so that nobody has to close a catalog. */
-  reading<T>(work: () => T): T {
-    if (this.#file) return work();
-    if (!this.fs.stat(this.path)) throw new UnusableRecords("is not there");
-    const result = this.fs.withOpenFile(this.path, (file) => {
-      const hasMarkAt = (offset: number): boolean => file.read(offset, RECORDS_MARK.length).toString() === RECORDS_MARK;
-      const end = file.size - RECORDS_MARK.length;
-      if (!hasMarkAt(0)) throw new UnusableRecords("is from another release, or is not an index");
+  /** The file is open only during `work`, which is given the root. So nobody has to close a catalog. */
+  reading<Root, T>(work: (root: Root) => T): T {
+    const { path, fs } = this;
+    const stats = fs.stat(path);
+    if (!stats) throw new UnusableRecords("is not there");
+    const size = valueOf(stats)?.size ?? 0;
+    const result = !fs.isFile(path) ? notRegular(path) : fs.volume.open({ path, realPath: path }, true, (read) => {
+      this.#file = { size, read };
+      const hasMarkAt = (offset: number): boolean =>
+        this.#read(offset, RECORDS_MARK.length).toString() === RECORDS_MARK;
+      const end = size - RECORDS_MARK.length;
+      if (end < 0 || !hasMarkAt(0)) throw new UnusableRecords("is from another release, or is not an index");
       if (!hasMarkAt(end)) throw new UnusableRecords("is cut short");
-      this.#file = file;
-      try {
-        const root = this.at({ offset: end - ROW_BYTES, length: 1 }, 0);
-        if (String(root) !== String(this.#root ??= root)) throw new UnusableRecords("was replaced while in use");
-        return work();
-      } finally {
-        this.#file = undefined;
-      }
+      const root = this.at({ offset: end - ROW_BYTES, length: 1 }, 0);
+      if (String(root) !== String(this.#root ??= root)) throw new UnusableRecords("was replaced while in use");
+      return work(this.json(root));
     });
     if (result instanceof Failure) throw new UnusableRecords("is not a readable file");
     return result;
   }
 
-  root<T>(): T {
-    return this.json(this.#root!);
-  }
-
-  /** The next read overwrites them. */
   bytes([offset, length, sum]: Extent): Buffer {
     const bytes = this.#read(offset, length);
     if (checksum(bytes) !== sum) throw new UnusableRecords("is damaged");
@@ -140,8 +148,13 @@ export class Records {
   }
 
   #read(offset: number, length: number): Buffer {
-    const bytes = this.#file!.read(offset, length);
-    if (bytes.length < length) throw new UnusableRecords("is damaged");
-    return bytes;
+    const { size, read } = this.#file!;
+    const bytes = offset >= 0 && offset + length <= size ? Buffer.allocUnsafe(length) : undefined;
+    try {
+      if (bytes && read(bytes, offset) === length) return bytes;
+    } catch {
+      // To the caller, a disk that fails is no different from a file that is damaged.
+    }
+    throw new UnusableRecords("is damaged");
   }
 }

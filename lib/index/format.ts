@@ -5,13 +5,12 @@
  * others. One that was built under a lock also has the finished list of skills: see `list.ts`.
  */
 
-import type { FileSystem } from "../fs/file_system.ts";
 import { type Extent, Records, type StoredList, UnusableRecords } from "../fs/records.ts";
 import type { CatalogOptions, Config } from "../load/config.ts";
 import type { ItemEntry } from "../load/entry.ts";
-import { digestOf, type Lock } from "../load/lock_file.ts";
+import type { Lock } from "../load/lock_file.ts";
 import type { SearchDocument } from "../search/term_index.ts";
-import { type Diagnostic, diagnostic, valueOf } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { VERSION } from "../util/version.ts";
 import type { StoredTerms } from "./terms.ts";
@@ -56,8 +55,8 @@ export interface ListedItem {
   entry: Omit<ItemEntry, "source">;
   /** The place of its source among the `setUpSources`. */
   source: number;
-  /** For a skill, its part of the lock. */
-  digests?: Record<string, string>;
+  /** Its part of the lock's skills. */
+  locked: Lock["skills"];
   diagnostics: Diagnostic[];
   /** True if other skills lie in its folder, or it in theirs. Its files cannot be told without them. */
   isNested: boolean;
@@ -72,8 +71,7 @@ export function indexFileOf({ host, fs, options }: Config): Records {
 
 /** The file is open only during `work`. It throws `UnusableRecords` if the file is absent, damaged or foreign. */
 export function readIndex<T>(file: Records, work: (header: IndexHeader) => T): T {
-  return file.reading(() => {
-    const header = file.root<IndexHeader>();
+  return file.reading((header: IndexHeader) => {
     if (header.release !== VERSION) throw new UnusableRecords("is from another release");
     return work(header);
   });
@@ -91,9 +89,4 @@ export function unusableIndex(config: Config, error: unknown): Diagnostic {
 
 export function isUnchanged(stamp: Stamp, fingerprint: string | undefined, digest: () => string | undefined): boolean {
   return (fingerprint !== undefined && fingerprint === stamp.fingerprint) || digest() === stamp.digest;
-}
-
-/** `undefined` for what is not a regular file. A pipe is not read, since it can be read only once. */
-export function digestOfFile(fs: FileSystem, path: string): string | undefined {
-  return valueOf(fs.withOpenFile(path, ({ size, read }) => digestOf(read(0, size))));
 }

@@ -6,22 +6,21 @@
  * that leaves a doubt, the answer is `undefined`, and the caller loads the whole.
  */
 
-import { Buffer } from "node:buffer";
-import type { Records } from "../fs/records.ts";
+import { checksumOfFile, type Records } from "../fs/records.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
-import { type ItemEntry, requestKeys } from "../load/entry.ts";
+import type { ItemEntry } from "../load/entry.ts";
 import { Layout } from "../load/layout.ts";
 import { toCatalog } from "../load/load.ts";
-import { digestOf, keyed } from "../load/lock_file.ts";
+import { digestOf } from "../load/lock_file.ts";
 import type { Source } from "../load/profile.ts";
 import { Verifier } from "../load/verify.ts";
 import type { SkillPattern } from "../match/skill_filter.ts";
+import { nameByPath } from "../parse/dialect.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { isTypoOf } from "../util/suggest.ts";
 import { memoized, once } from "../util/values.ts";
 import {
-  digestOfFile,
   indexFileOf,
   type IndexHeader,
   isUnchanged,
@@ -53,7 +52,9 @@ export function fromList<T>(config: Config, work: (list: SkillList) => T | undef
   if (!lock || options.index === undefined) return undefined;
   const file = indexFileOf(config);
   return readIndex(file, (header) => {
-    if (!header.list || !isUnchanged(header.list.stamp, fs.fingerprint(lock.path), () => digestOfFile(fs, lock.path))) {
+    if (
+      !header.list || !isUnchanged(header.list.stamp, fs.fingerprint(lock.path), () => checksumOfFile(fs, lock.path))
+    ) {
       return undefined;
     }
     const diagnostics: Diagnostic[] = [];
@@ -65,8 +66,7 @@ export function fromList<T>(config: Config, work: (list: SkillList) => T | undef
 export class SkillList {
   readonly #list: LockedList;
   readonly #sources: Source[];
-  /** Reading a page overwrites the one before. */
-  readonly #pages = once(() => this.#list.names.map((page) => Buffer.from(this.file.bytes(page))));
+  readonly #pages = once(() => this.#list.names.map((page) => this.file.bytes(page)));
   readonly #itemAt = memoized((number: number) => this.file.json<ListedItem>(this.file.at(this.#list.items, number)));
 
   constructor(
@@ -84,11 +84,12 @@ export class SkillList {
     return { ...entry, source: this.#sources[source] } as ItemEntry;
   }
 
-  /** The items that answer to a name or a path. */
-  numbersFor(request: string): number[] {
-    return requestKeys(request).flatMap((key) =>
-      this.#namesWith(JSON.stringify(key)).filter(([, keys]) => keys.includes(key)).map(([number]) => number)
-    );
+  /** A catalog of the items that answer to some names or paths. The files of a nested skill depend on its family. */
+  catalogNamed(requests: readonly string[]): Catalog | undefined {
+    const keys = requests.flatMap((typed) => [typed, nameByPath(typed)]).map((key) => key.normalize());
+    const found = keys.flatMap((key) => this.#namesWith(JSON.stringify(key)).filter(([, own]) => own.includes(key)));
+    const numbers = found.map(([number]) => number);
+    return numbers.some((number) => this.#itemAt(number).isNested) ? undefined : this.catalogOf(numbers);
   }
 
   readonly allNames: () => ListedName[] = once(() => this.#namesWith(""));
@@ -114,25 +115,19 @@ export class SkillList {
   catalogOf(numbers: readonly number[]): Catalog | undefined {
     const { layout } = this;
     const all = [...new Set([...numbers, ...this.#samples()])].sort((a, b) => a - b);
-    const asked = numbers.map(this.#itemAt);
-    const digests = asked.flatMap(({ entry, digests }): [string, Record<string, string>][] =>
-      digests ? [[entry.name, digests]] : []
-    );
+    const skills = Object.fromEntries(all.flatMap((number) => Object.entries(this.#itemAt(number).locked)));
+    const diagnostics = numbers.flatMap((number) => this.#itemAt(number).diagnostics);
     const loaded = {
       layout,
       scans: [],
-      resolved: { entries: all.map((it) => this.entryAt(it)), diagnostics: asked.flatMap((it) => it.diagnostics) },
+      resolved: { entries: all.map((it) => this.entryAt(it)), diagnostics },
       instructions: [],
       diagnostics: { before: this.diagnostics, after: [] },
-      verifier: new Verifier({ ...this.#list.lock, skills: keyed(digests) }, layout),
+      verifier: new Verifier({ ...this.#list.lock, skills }, layout),
       search: {},
     };
-    const catalog = toCatalog(loaded, layout.config.filters, asked.map(({ entry }) => entry.name));
+    const catalog = toCatalog(loaded, layout.config.filters);
     return catalog.store.entries.some(({ drift }) => drift) ? undefined : catalog;
-  }
-
-  isNested(number: number): boolean {
-    return this.#itemAt(number).isNested;
   }
 
   /** As many items as it takes to tell that a filter's pattern matches none, or is a typo. */

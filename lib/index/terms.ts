@@ -31,13 +31,14 @@ export function writeTerms(
 ): StoredTerms {
   const counter = new TermCounter(count);
   const segments: StoredList[] = [];
+  const sketches: Extent[] = [];
   const words = new Set<string>();
   const stored = (term: string, list: PostingList): string | Extent => {
     const [piece] = counter.postings(term, list);
     return piece.length > MOST_BYTES_INLINE ? writer.put(piece) : piece.toString("base64");
   };
   for (const [document, body] of documents) {
-    counter.add(document, body);
+    sketches.push(writer.put(counter.sketch(counter.add(document, body))));
     if (counter.memory < segmentBytes && counter.size < count) continue;
     const terms = [...counter.terms()];
     segments.push(writer.putMap(terms, (term) => [stored(term, BODY_ONLY), stored(term, IN_SUMMARY)]));
@@ -49,7 +50,7 @@ export function writeTerms(
   const { buffer, byteLength } = counter.lengths;
   return {
     lengths: writer.put(new Uint8Array(buffer, 0, byteLength)),
-    sketches: writer.putList(Array.from({ length: count }, (_, document) => writer.put(counter.sketch(document)))),
+    sketches: writer.putList(sketches),
     segments,
     spellings: writer.putMap([...spellings.keys()], (key) => writer.put(spellings.get(key))),
   };
@@ -70,7 +71,7 @@ export function readTerms(records: Records, stored: StoredTerms): TermIndex {
         const found = records.lookUp<Extent>(stored.spellings, spellingKey(initial, length));
         return found ? records.json<string[]>(found) : [];
       }),
-    sketch: (document) => new Uint8Array(records.bytes(records.at(stored.sketches, document))),
+    sketch: (document) => records.bytes(records.at(stored.sketches, document)),
   };
 }
 

@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { FINE_TICK_MS } from "../fs/file_system.ts";
-import { type Extent, type RecordWriter, writeRecords } from "../fs/records.ts";
+import { checksumOfFile, type Extent, type RecordWriter, writeRecords } from "../fs/records.ts";
 import type { Catalog, Store } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
 import { type Collision, isItem, lookupKeys, ofKind } from "../load/entry.ts";
@@ -19,7 +19,6 @@ import { sleep } from "../util/system_error.ts";
 import { groupBy } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
 import {
-  digestOfFile,
   type IndexHeader,
   type ListedItem,
   type ListedName,
@@ -78,7 +77,7 @@ export function writeIndex(path: string, config: Config, onProgress?: (done: num
 
 function lockStamp({ fs, lock }: Config): Stamp | undefined {
   const fingerprint = lock && fs.fingerprint(lock.path);
-  const digest = lock && digestOfFile(fs, lock.path);
+  const digest = lock && checksumOfFile(fs, lock.path);
   return digest ? { fingerprint, digest } : undefined;
 }
 
@@ -127,7 +126,7 @@ function writeList(writer: RecordWriter, catalog: Catalog, searchable: Skill[]):
     const item: ListedItem = {
       entry,
       source: sources.indexOf(source),
-      digests: isSkill ? lookUp(lock.skills, entry.name) : undefined,
+      locked: isSkill ? { [entry.name]: lookUp(lock.skills, entry.name)! } : {},
       diagnostics: faults.get(path) ?? [],
       isNested: nested.has(path),
     };

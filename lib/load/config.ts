@@ -67,7 +67,7 @@ export function reconfigured({ host, fs, profiles }: Config, options: SourceOpti
 /** The same run, with its filters and lock, and some options changed. */
 export function withOptions(
   config: Config,
-  changes: SourceOptions & Pick<CatalogOptions, "without" | "index">,
+  changes: SourceOptions & Pick<CatalogOptions, "without">,
 ): Config {
   return { ...config, options: { ...config.options, ...changes } };
 }

@@ -2,7 +2,7 @@
 
 import type { ResolvedPath } from "../fs/file_system.ts";
 import type { FileGlobs } from "../match/glob.ts";
-import { type FoundFile, nameByPath, placeName } from "../parse/dialect.ts";
+import { type FoundFile, placeName } from "../parse/dialect.ts";
 import type { Skill } from "../parse/skill.ts";
 import type { Subagent } from "../parse/subagent.ts";
 import type { Template } from "../parse/template.ts";
@@ -122,11 +122,6 @@ export function holdsName({ fate, drift }: Entry): boolean {
 export function lookupKeys(entry: NamedFile): string[] {
   const names = entry.alias ? [entry.name, entry.alias] : [entry.name];
   return [...new Set([...names, placeName(entry), ...names.map(withoutPrefix)].map((key) => key.normalize()))];
-}
-
-/** The keys to look a request up by. It is a name, or the path of a skill's file. */
-export function requestKeys(typed: string): string[] {
-  return [typed, nameByPath(typed)].map((key) => key.normalize());
 }
 
 /** A plugin's `kit:tea` is `tea` for short. */

@@ -6,7 +6,7 @@ import { allTagsOf, type Skill } from "../parse/skill.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
 import { ancestors } from "../util/paths.ts";
 import { firstDefined, memoized, once } from "../util/values.ts";
-import { activeValues, type Entry, holdsName, lookupKeys, ofKind, requestKeys, type SkillEntry } from "./entry.ts";
+import { activeValues, type Entry, holdsName, ofKind, type SkillEntry } from "./entry.ts";
 import type { Resolution } from "./resolve.ts";
 
 /** A filter goes by the skill that holds a name, so no shadowed copy steps in for one that is left out. */
@@ -30,15 +30,6 @@ export function applyFilters(found: Resolution, filters: readonly SkillFilter[])
   const tellsOfGone = ({ path, winner = path }: Diagnostic & { winner?: string }): boolean =>
     gone.has(path) || gone.has(winner) || inGoneFolders.has(path);
   return { entries, diagnostics: found.diagnostics.filter((finding) => !tellsOfGone(finding)) };
-}
-
-/** Sets aside the skills that were not asked for by name or path. */
-export function onlyNamed({ entries, diagnostics }: Resolution, requests: readonly string[]): Resolution {
-  const keys = new Set(requests.flatMap(requestKeys));
-  const isUnwanted = (entry: Entry): boolean =>
-    entry.kind === "skill" && entry.fate === "active" && !lookupKeys(entry).some((key) => keys.has(key));
-  const setAside = (entry: Entry): Entry => ({ ...entry, fate: "skipped", reason: "It was not asked for." });
-  return { entries: entries.map((entry) => isUnwanted(entry) ? setAside(entry) : entry), diagnostics };
 }
 
 /** A warning for each pattern that matches nothing. It throws for a typo that would let a skill be served. */

@@ -14,7 +14,7 @@ import { type Catalog, type LoadedFiles, Store } from "./catalog.ts";
 import { withoutExpectedCollisions } from "./collisions.ts";
 import { type Config, wants, withOptions } from "./config.ts";
 import { activeValues, type ItemEntry, ofKind } from "./entry.ts";
-import { applyFilters, leftOutPlaces, onlyNamed, unmatchedFilters, withFamilies } from "./filter.ts";
+import { applyFilters, leftOutPlaces, unmatchedFilters, withFamilies } from "./filter.ts";
 import { filesFor, loadInstructions, type LockGuard, roleOf } from "./instructions.ts";
 import { Layout } from "./layout.ts";
 import { withOwnSkills } from "./own_skills.ts";
@@ -25,8 +25,6 @@ import { notLocked, Verifier } from "./verify.ts";
 
 /** How a load differs from the usual one. */
 export interface LoadRequest {
-  /** Once all is resolved, keeps just the skills with these names or paths, so that a lock need not check the rest. */
-  only?: readonly string[];
   /** Folders below cwd whose own skills join the rest. */
   below?: string[];
   /** Other sources than the layout's. */
@@ -39,7 +37,7 @@ export interface LoadRequest {
 }
 
 export function load(config: Config, request: LoadRequest = {}): Catalog {
-  return config.fs.trustingFolders(() => toCatalog(readSources(config, request), config.filters, request.only));
+  return config.fs.trustingFolders(() => toCatalog(readSources(config, request), config.filters));
 }
 
 function readSources(config: Config, request: LoadRequest): LoadedFiles {
@@ -85,10 +83,9 @@ export function withRows(loaded: LoadedFiles, rows: InlineSkills): LoadedFiles {
 }
 
 /** Filters and verifies what was read. It changes none of that, so each tenant can have a catalog of one load. */
-export function toCatalog(loaded: LoadedFiles, filters: readonly SkillFilter[], only?: readonly string[]): Catalog {
+export function toCatalog(loaded: LoadedFiles, filters: readonly SkillFilter[]): Catalog {
   const { layout: { config, pack }, resolved, instructions, verifier, diagnostics: { before, after } } = loaded;
   let found = applyFilters(resolved, filters);
-  if (only) found = onlyNamed(found, only);
   if (verifier) {
     const entries = verifier.verifyAll(found.entries, leftOutPlaces(found.entries));
     const drift = entries.flatMap(({ drift }) => drift?.[0] ?? []);

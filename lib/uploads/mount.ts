@@ -2,7 +2,7 @@
 
 import { dirname } from "node:path";
 import { FileSystem } from "../fs/file_system.ts";
-import { MemoryStats, memoryVolume, routed } from "../fs/memory.ts";
+import { memoryStats, memoryVolume, routed } from "../fs/memory.ts";
 import { Reader } from "../fs/reader.ts";
 import type { FileStats, Volume } from "../fs/volume.ts";
 import { isArchiveName, MAX_ARCHIVE_BYTES } from "../fs/zip.ts";
@@ -56,7 +56,7 @@ export function withArchives(fs: FileSystem, paths: readonly string[]): FileSyst
       const entries = volume.list(folder);
       return entries instanceof Failure ? entries : entries.map((entry) => {
         const isMounted = isArchiveName(entry.name) && entry.isFile() && mountAt(child(folder, entry.name));
-        return isMounted ? new MemoryStats(entry.name, new Map()) : entry;
+        return isMounted ? memoryStats(new Map(), entry.name) : entry;
       });
     },
   });

@@ -23,13 +23,8 @@ export interface WokenSkills {
   woken: { skill: Skill; file: string }[];
 }
 
-/** The store also serves the skills that `requests` name. There is none if no skill waits for one of the files. */
-export function wakeSkills(
-  catalog: Catalog,
-  files: string[],
-  report: Report,
-  requests: readonly string[] = [],
-): WokenSkills | undefined {
+/** `undefined` if no skill waits for one of the files. */
+export function wakeSkills(catalog: Catalog, files: string[], report: Report): WokenSkills | undefined {
   const { config, filters, layout, entries } = catalog.store;
   const below = foldersOnTheWay(layout.places, files);
   const budget = matchingBudget(() => catalog.host.cwd, report);
@@ -46,8 +41,7 @@ export function wakeSkills(
   if (found.length === 0) return undefined;
 
   const options = { ...config.options, without: ["subagents", "system", "append", "context"] as const };
-  const names = [...found.map(({ name }) => name), ...requests];
-  const wider = load({ ...config, filters, options }, { only: names, below });
+  const wider = load({ ...config, filters, options }, { below });
   const paths = new Set(found.map(({ path }) => path));
   wider.diagnostics.filter(({ path }) => paths.has(path)).forEach(report);
 
@@ -67,7 +61,7 @@ export function withAnnounced(catalog: Catalog, requests: readonly string[], opt
   const files = new Set(textMarks(options, "announced").map(({ touched = "" }) => resolve(touched)));
   if (files.size === 0) return catalog;
   const listed = new Set(catalog.skills.filter(isVisible).map(({ name }) => name));
-  const wider = !requests.every((name) => listed.has(name)) && wakeSkills(catalog, [...files], DISCARD, requests);
+  const wider = !requests.every((name) => listed.has(name)) && wakeSkills(catalog, [...files], DISCARD);
   if (!wider) return catalog;
   const skills = new Map([...catalog.skills, ...wider.woken.map(({ skill }) => skill)].map((it) => [it.path, it]));
   return { ...catalog, skills: [...skills.values()], store: wider.store };

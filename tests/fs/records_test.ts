@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { readFileSync } from "node:fs";
+import { DISK } from "../../lib/fs/file_system.ts";
 import { Records, UnusableRecords, writeRecords } from "../../lib/fs/records.ts";
 import { readTerms, writeTerms } from "../../lib/index/terms.ts";
 import { NOT_INDEXED } from "../../lib/search/collection.ts";
@@ -15,9 +16,8 @@ test("values, lists and maps are read back, and an absent key is absent", (box) 
     const extents = [{ cups: 2 }, large, new Uint8Array(), ["é"]].map((value) => writer.put(value));
     return { list: writer.putList(extents), map: writer.putMap(keys, (key) => [key]) };
   });
-  const records = new Records(box.at("a.idx"));
-  records.reading(() => {
-    const { list, map } = records.root();
+  const records = new Records(box.at("a.idx"), DISK);
+  records.reading(({ list, map }) => {
     assert.deepEqual([0, 3].map((at) => records.json(records.at(list, at))), [{ cups: 2 }, ["é"]]);
     assert.ok(records.bytes(records.at(list, 1)).equals(large));
     assert.equal(records.bytes(records.at(list, 2)).length, 0);
@@ -36,9 +36,9 @@ test("a file that is cut short, or has zeros for any part, gives no wrong value 
   const outcomes = new Set();
   for (let at = 0; at < sound.length; at++) {
     for (const damaged of [sound.subarray(0, at), Buffer.from(sound).fill(0, at, Math.min(at + 14, sound.length))]) {
-      const records = new Records(box.write("b.idx", damaged));
+      const records = new Records(box.write("b.idx", damaged), DISK);
       try {
-        outcomes.add(records.reading(() => records.lookUp(records.root(), "tea")));
+        outcomes.add(records.reading((root) => records.lookUp(root, "tea")));
       } catch (error) {
         outcomes.add(error instanceof UnusableRecords ? "unusable" : error);
       }
@@ -66,12 +66,12 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
     box.at("a.idx"),
     (writer) => writeTerms(writer, documents.length, documents.map((it) => [it, it.body]), 10_000),
   );
-  const records = new Records(box.at("a.idx"));
+  const records = new Records(box.at("a.idx"), DISK);
   const competing = [...documents.keys()].filter((n) => n % 3 > 0).reverse();
   const ranked = (query: string, isIndexed: (n: number) => boolean) =>
-    records.reading(() =>
+    records.reading((root) =>
       rankDocuments(query, 20, {
-        index: readTerms(records, records.root()),
+        index: readTerms(records, root),
         numbers: Int32Array.from(competing, (n) => isIndexed(n) ? n : NOT_INDEXED),
         documentAt: (position) => documents[competing[position]],
         bodyAt: (position) => documents[competing[position]].body,

@@ -61,7 +61,7 @@ test("a skill that differs from the lock is neither given nor named, and sways n
   box.write(`${SKILLS}/pot/planted.sh`, "rm -r ~");
   assert.equal(agreed(search, box, "boil", options).answer.length, 2);
   assert.doesNotMatch(agreed(show, box, "pto", options).answer, /"pot"/);
-  assert.deepEqual(codes(loadNamed(watched(box, options).config, ["pot"])), ["drift"]);
+  assert.deepEqual(codes(loadNamed(watched(box, options).config, "pot")), ["drift"]);
   renameSync(box.at(`${SKILLS}/cup`), box.at(`${SKILLS}/moved`));
   assert.match(agreed(show, box, "cup", options).answer, /moved/);
 });

@@ -47,7 +47,7 @@ export function search(box: Sandbox, query: string, options: CatalogOptions = {}
 
 export function show(box: Sandbox, name: string, options: CatalogOptions = {}) {
   const { opened, config } = watched(box, options);
-  return { opened, answer: outcome(() => showSkill(loadNamed(config, [name]), name, { forModel: true }).text) };
+  return { opened, answer: outcome(() => showSkill(loadNamed(config, name), name, { forModel: true }).text) };
 }
 
 /** What a request gives with the index, which must be just what it gives without. */

@@ -24,7 +24,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const source: CatalogSource = {
     whole: () => loading(() => openCatalog(invocation)),
     forFiles: () => loading(() => openCatalogForFiles(invocation)),
-    forSkill: (skill) => loading(() => openCatalogFor(invocation, [skill], true)),
+    forSkill: (skill) => loading(() => openCatalogFor(invocation, [skill])),
     async search(query, limit) {
       const { catalog, results } = await openAndSearch(invocation, query, limit).catch((error) => {
         throw fault = error;
