@@ -212,7 +212,9 @@ export function missingFromLock(entries: readonly Entry[], { layout, config, fil
     });
   });
   // A file that is there but not read, as an import of a changed file is not, tells the model nothing.
-  const isGone = (key: string): boolean => !config.fs.exists(resolveTyped(config.host, key, layout.places.projectRoot));
+  const found = new Set(ofKind(entries, "instructions").map(({ path }) => instructionKey(path, layout)));
+  const isGone = (key: string): boolean =>
+    !found.has(key) && !config.fs.exists(resolveTyped(config.host, key, layout.places.projectRoot));
   const isAsked = (key: string): boolean => keepsScope(config.options, key.startsWith("~/") ? "user" : "project");
   const instructions = Object.keys(lock.instructions ?? {}).filter((key) => isAsked(key) && isGone(key))
     .map((key) => driftFinding(`The instruction file ${quote(key)}`, "missing", lockPath, key));

@@ -106,12 +106,13 @@ function asOffered(entry: ItemEntry, switches: Switches | undefined): ItemEntry 
 /** A copy that is kept for a later agent does not step in for an item that the project has switched off. */
 function keepCopiesOff(entries: ItemEntry[]): void {
   if (!entries.some(({ isOff }) => isOff)) return;
+  const ownerOf = ({ also, agent }: Source): string => also ?? agent;
   const off = new Map<string, ItemEntry>();
   for (const entry of entries) {
     const keys = [entry.name, ...entry.ownsFolder ? [placeName(entry)] : []].map((name) => `${entry.kind} ${name}`);
     const first = firstDefined(keys, (key) => off.get(key));
     if (entry.isOff) keys.forEach((key) => off.set(key, entry));
-    else if (first && entry.fate === "active" && first.source.agent !== entry.source.agent) {
+    else if (first && entry.fate === "active" && ownerOf(first.source) !== ownerOf(entry.source)) {
       setAside(entry, {
         fate: "skipped",
         reason: `${first.path} is switched off, and no copy steps in. ${first.reason}`,
