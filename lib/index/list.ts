@@ -39,9 +39,7 @@ export function setUpSources({ sources }: Layout): Source[] {
 
 /** All that the fate of a skill depends on, beside the files in the sources. */
 export function setUpKey(layout: Layout): string {
-  const sources = setUpSources(layout).map((
-    { kind, path, scope, agent, rules, dialect, filters, waits },
-  ) => [kind, path, scope, agent, rules, dialect, filters?.map(({ patterns }) => patterns), waits]);
+  const sources = setUpSources(layout).map((it) => [it.kind, it.path, it.scope, it.agent, it.rules, it.dialect]);
   const settings = layout.settings.map(({ path, json, remains }) => [path, json.value, json.repeats?.merged, remains]);
   return digestOf(JSON.stringify([sources, settings], (_, value) => typeof value === "bigint" ? String(value) : value));
 }

@@ -18,14 +18,7 @@ import { resolveTyped } from "../util/host.ts";
 import { sleep } from "../util/system_error.ts";
 import { groupBy } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
-import {
-  type IndexHeader,
-  type ListedItem,
-  type ListedName,
-  type LockedList,
-  type Stamp,
-  type StoredDocument,
-} from "./format.ts";
+import type { IndexHeader, ListedItem, ListedName, LockedList, Stamp, StoredDocument } from "./format.ts";
 import { setUpKey, setUpSources } from "./list.ts";
 import { writeTerms } from "./terms.ts";
 

@@ -83,7 +83,7 @@ test("a file that allows by name holds, also in a folder that the repository ign
   assert.deepEqual(filesOf(box), ["steps.md"]);
   box.write("proj/.gitignore", ".claude/\n");
   assert.deepEqual(filesOf(box), ["steps.md"]);
-  box.write(`${MAIL}/.gitignore`, "*\ntoken.json\n");
+  box.write(`${MAIL}/.gitignore`, "*\n*.md\ntoken.json\n");
   assert.deepEqual(filesOf(box), ["steps.md"]);
 });
 

@@ -62,6 +62,7 @@ test("a bad entry costs the skills that it touches, and no other", (box) => {
     const path = box.write("up/all.zip", rawZip([skill("tea"), skill("toast"), entry]));
     const catalog = box.catalog(only("../up"));
     assert.deepEqual(names(catalog.skills), loaded, String(entry.name));
+    assert.deepEqual(catalog.store.config.fs.namesIn(path).filter((name) => name === "" || name === ".."), []);
     assert.deepEqual(
       new Set(catalog.diagnostics.map((it) => `${it.code} ${it.path}`)),
       new Set([`invalid-archive ${path}`]),

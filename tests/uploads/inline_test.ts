@@ -61,7 +61,7 @@ test("tenants share one scan and one search index, and never each other's rows",
   const library = load(configOf({ cwd: box.at("proj"), env: box.env, skills: ["../lib"], scope: [] }, fs));
   for (const _ of [1, 2]) searchSkills(library, "boil");
   opens = 0;
-  for (const word of ["cider", "oolong", "cider"]) {
+  for (const word of Array(10).fill(["cider", "oolong"]).flat()) {
     const tenant = chooseSkills(library, { inlineSkills: { tea: row("tea", word) } });
     assert.deepEqual(["cider", "oolong"].filter((query) => searchSkills(tenant, query).length > 0), [word]);
     assert.equal(showSkill(tenant, "tea").body, word);
