@@ -46,7 +46,12 @@ export function openCatalogForFiles(invocation: Invocation): Catalog {
   const rules = ofKind(catalog.store.entries, "instructions").filter(({ source }) => source.format?.rule);
   const given = new Set(catalog.contextFiles.map(({ path }) => path));
   const subjects = rules.map(({ path }) => path).filter((path) => !given.has(path));
-  return reportAbout(invocation, catalog, subjects);
+  reportAbout(invocation, catalog, subjects);
+
+  // To find the skills that wait for a file, a catalog without skills must scan for them on every request.
+  const { layout: { sources }, config: { fs } } = catalog.store;
+  const wouldScan = invocation.warm && sources.some(({ waits, path }) => waits && fs.exists(path));
+  return (wouldScan && warmCatalog(invocation, { without: subagents }, (live) => live.recent())) || catalog;
 }
 
 /** The caller chooses which of the catalog's diagnostics to report. Only a search loads the code that searches. */

@@ -101,6 +101,7 @@ const EDITS: ((box: Sandbox, text: string) => unknown)[] = [
   (box, text) => box.skill("proj/.agents/skills/mail", { body: text }),
   (box, text) => box.skill("proj/.claude/skills/tea", { body: text }),
   (box) => [box.mkdir("proj/.agents/skills/mail"), box.remove("proj/.agents/skills/mail")],
+  (box, text) => box.skill("proj/.claude/skills/api", { description: text, extra: "paths: api/**\n" }),
   (box, text) => box.write("proj/.agents/skills/tea/notes.md", text),
   (box, text) => box.write("proj/.agents/skills/broken/SKILL.md", text),
   (box, text) => box.write("proj/.claude/commands/review.md", text),
