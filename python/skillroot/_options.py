@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ._types import SkillrootError
+from ._types import ExportedFile, SkillrootError
 
 Options = dict[str, Any]
 
@@ -28,16 +28,22 @@ def as_json(options: Mapping[str, object]) -> Options:
 
 def _inline_skill(files: object) -> object:
     """Whatever cannot be sent becomes `None`. The server reports that row, and loads the others."""
+    if isinstance(files, list) and all(isinstance(file, ExportedFile) for file in files):
+        return {file.path: {"base64": _base64(file.data), "executable": file.executable} for file in files}
     return {str(path): _inline_file(content) for path, content in files.items()} if isinstance(files, Mapping) else None
 
 
 def _inline_file(content: object) -> object:
     if isinstance(content, bytes | bytearray | memoryview):
-        return {"base64": base64.b64encode(content).decode()}
+        return {"base64": _base64(content)}
     if isinstance(content, Mapping):
         is_plain = all(isinstance(value, str | bool | None) for value in content.values())
         return {str(key): value for key, value in content.items()} if is_plain else None
     return content if isinstance(content, str) else None
+
+
+def _base64(data: bytes | bytearray | memoryview) -> str:
+    return base64.b64encode(data).decode()
 
 
 def resumed(saved: str | bytes, options: Mapping[str, object]) -> Options:

@@ -145,6 +145,8 @@ class ConversationTest(ProjectTest):
         self.assertEqual(len([line for line in logs.output if "The row" in line]), 2)
         given = {file.path: (file.data, file.executable) for file in chat.files("my_tea")}
         self.assertEqual((given["logo.png"], given["run_me.sh"]), ((picture, False), (b"true", True)))
+        copied = self.start(inline_skills={"copy": chat.files("my_tea")})
+        self.assertEqual(copied.files("copy"), chat.files("my_tea"))
         file = chat.call("read_skill_file", {"name": "my_tea", "path": "logo.png"}).file
         self.assertEqual(file and file["mimeType"], "image/png")
         self.assertTrue(self.chat.call("load_skill", {"name": "my_tea"}).is_error)
