@@ -84,7 +84,7 @@ async function complete(messages: Message[], tools: object[]): Promise<Message> 
   return (await response.json() as { choices: { message: Message }[] }).choices[0].message;
 }
 
-// Pages are 2,500 tokens by default. These are short, so that a small skill has several.
+// A skill comes whole by default. These pages are short, so that a small skill has several.
 const chat = new Conversation({ cwd: process.argv[2], scope: ["project"], selectedTools: ["edit"], maxTokens: 200 });
 const summary = await turn(chat, [say("system", chat.prompt())], "/git:pr main");
 await turn(chat, [say("system", chat.compacted()), say("assistant", summary)], "Add an index as well.");
