@@ -108,7 +108,7 @@ export function assemblePrompt(catalog: Catalog, settings: PromptSettings, bodie
     (above, { name, text }) => above + (above && (name === "environment" ? "\n" : "\n\n")) + text,
     "",
   );
-  return { prompt, sections, skills, omitted, pending: [...pending], diagnostics };
+  return { prompt, sections, skills: [...skills], omitted: [...omitted], pending: [...pending], diagnostics };
 }
 
 /** Adds a digest and token counts to a built prompt. Each takes a pass over all its text. */

@@ -5,7 +5,7 @@ import { pickOptions } from "../options/check.ts";
 import { countFrom, TEXT } from "../options/values.ts";
 import { mayLeaveSkill } from "../use/bundled_path.ts";
 import { locationOf } from "../use/location.ts";
-import { type UseMark, useMarks, writeUseMark } from "../use/marks.ts";
+import { USE_KINDS, type UseMark, useMarks, writeUseMark } from "../use/marks.ts";
 import { REQUEST_KEYS, SkillRequest } from "../use/request.ts";
 import { openBundledFile, openSkill, type ShowOptions, skillPage } from "../use/show.ts";
 import { describeInvoked, digestsOf } from "../use/skill_text.ts";
@@ -98,7 +98,7 @@ export const LOAD_SKILL = toolRow(
 
 /** The mark that shows this text as sent. A later one with the same arguments and another text supersedes it. */
 function sentAlready({ name, digest, outputsDigest }: UseMark, seen?: readonly string[]): UseMark | undefined {
-  const marks = useMarks({ seen }).filter((mark) => mark.name === name && mark.digest);
+  const marks = useMarks({ seen }, USE_KINDS, name).filter((mark) => mark.digest);
   const same = marks.findLast((mark) => mark.digest === digest);
   const argumentsIn = ({ typed }: UseMark): string => typed?.line.trim() ?? "";
   const latest = same && marks.findLast((mark) => argumentsIn(mark) === argumentsIn(same));

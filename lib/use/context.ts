@@ -1,8 +1,8 @@
 /** The instructions and skills that apply to some files, and are not in the prompt already. */
 
 import { join, relative } from "node:path";
-import { DISK } from "../fs/file_system.ts";
 import { type Catalog, storeOf } from "../load/catalog.ts";
+import type { Config } from "../load/config.ts";
 import { type InstructionEntry, ofKind } from "../load/entry.ts";
 import { itemNamed } from "../load/lookup.ts";
 import { coversAny } from "../match/glob.ts";
@@ -10,7 +10,7 @@ import { checkOptions, checkParameter } from "../options/check.ts";
 import { TEXTS } from "../options/values.ts";
 import type { Skill } from "../parse/skill.ts";
 import { type Diagnostic, distinct, type Report, usageError } from "../util/diagnostic.ts";
-import { type Host, resolveTyped } from "../util/host.ts";
+import { resolveTyped } from "../util/host.ts";
 import { MAX_PATH_LENGTH } from "../util/limits.ts";
 import { inertPath, inertText } from "../util/markup.ts";
 import { PathMap } from "../util/path_map.ts";
@@ -59,14 +59,14 @@ export function contextFor(catalog: Catalog, paths: readonly string[], options: 
   options = checkOptions(options, ["mapPath", "subagent", ...MARK_KEYS]);
   checkParameter("paths", paths, TEXTS);
   const store = storeOf(catalog);
-  const { config: { host }, layout: { places } } = store;
-  const map = new PathMap(host, options.mapPath);
-  const files = touchedPaths(host, places.projectRoot, paths, map);
+  const { config, layout: { places } } = store;
+  const map = new PathMap(config.host, options.mapPath);
+  const files = touchedPaths(config, places.projectRoot, paths, map);
   const diagnostics: Diagnostic[] = [];
   const report: Report = (finding) => diagnostics.push(finding);
 
   const isOmitted = options.subagent !== undefined && itemNamed(catalog.subagents, options.subagent)?.omitsInstructions;
-  const below = isOmitted ? [] : store.instructionsBelow(foldersOnTheWay(places, files), report);
+  const below = isOmitted ? [] : store.instructionsBelow(foldersOnTheWay(store.layout, files), report);
   const applying = isOmitted ? [] : [
     ...below.filter(({ globs }) => !globs),
     ...rulesFor(files, [...ofKind(store.entries, "instructions"), ...below], report),
@@ -105,18 +105,18 @@ function rulesFor(files: string[], entries: InstructionEntry[], report: Report):
 }
 
 /** Each path as the catalog spells it. One that lies under a mapping's guest folder is taken for the guest's. */
-function touchedPaths(host: Host, projectRoot: string, typed: readonly string[], paths: PathMap): string[] {
+function touchedPaths({ host, fs }: Config, projectRoot: string, typed: readonly string[], paths: PathMap): string[] {
   if (typed.includes("")) throw usageError(host.cwd, "A path is blank.", "Give the path of a file.");
   if (typed.some(({ length }) => length > MAX_PATH_LENGTH)) {
     const cause = `A path is longer than the limit of ${grouped(MAX_PATH_LENGTH)} characters.`;
     throw usageError(host.cwd, cause, "Give the path of a file.");
   }
-  const realRoot = DISK.canonical(projectRoot);
+  const realRoot = fs.canonical(projectRoot);
   return typed.map((given) => {
     const path = paths.toHost(given) ?? resolveTyped(host, given);
     if (isWithin(projectRoot, path)) return path;
     // The project may be reached by a link, as all below /tmp is on macOS.
-    const root = ancestors(path).find((folder) => DISK.canonical(folder) === realRoot);
+    const root = ancestors(path).find((folder) => fs.canonical(folder) === realRoot);
     return root ? join(projectRoot, relative(root, path)) : path;
   });
 }

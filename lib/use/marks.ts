@@ -22,7 +22,8 @@ export const MARK_KEYS = ["seen", "compacted"] as const;
 /** An instruction file was sent, or a skill was announced. */
 type TextKind = "file" | "announced";
 /** The model loaded a skill or command, or the user invoked a skill, or a command. */
-export type UseKind = "loaded" | "invoked" | "command";
+export const USE_KINDS = ["loaded", "invoked", "command"] as const;
+type UseKind = typeof USE_KINDS[number];
 
 interface TextMark {
   /** The file's path, or the skill's name. */
@@ -57,13 +58,16 @@ function encodeMark(...parts: (string | number)[]): string {
   return Buffer.from(parts.join("\0")).toString("base64url");
 }
 
-/** The parts of each mark of these kinds, oldest first. */
-function decodeMarks({ compacted = [], seen = [] }: SeenOptions, kinds: readonly (TextKind | UseKind)[]): string[][] {
-  // Three letters are four of base64, so the marks of other kinds need no decoding.
-  const starts = kinds.map((kind) => encodeMark(kind.slice(0, 3)));
+/** The parts of each mark of these kinds, oldest first. With a `subject`, only those that are about it. */
+function decodeMarks(options: SeenOptions, kinds: readonly (TextKind | UseKind)[], subject?: string): string[][] {
+  const { compacted = [], seen = [] } = options;
+  // Only the last letter of base64 depends on what follows, so the other marks need no decoding.
+  const starts = kinds.map((kind) =>
+    (subject === undefined ? encodeMark(kind) : encodeMark(kind, subject)).slice(0, -1)
+  );
   return compacted.concat(seen).filter((mark) => starts.some((start) => mark.startsWith(start)))
     .map((mark) => Buffer.from(mark, "base64url").toString().split("\0"))
-    .filter(([written, subject]) => subject && kinds.some((kind) => kind === written));
+    .filter(([written, about]) => about && about === (subject ?? about) && kinds.some((kind) => kind === written));
 }
 
 export function textMarks(options: SeenOptions, kind: TextKind): TextMark[] {
@@ -94,11 +98,8 @@ export function writeUseMark({ kind, name, digest, outputsDigest, typed }: UseMa
   return encodeMark(kind, name, digest, outputsDigest, bytes.toString("utf8", 0, MOST_ARGUMENT_BYTES) + rest);
 }
 
-export function useMarks(
-  options: SeenOptions,
-  kinds: readonly UseKind[] = ["loaded", "invoked", "command"],
-): UseMark[] {
-  return decodeMarks(options, kinds).map(([kind, name, digest = "", outputsDigest = "", line, ...separate]) => (
+export function useMarks(options: SeenOptions, kinds: readonly UseKind[] = USE_KINDS, name?: string): UseMark[] {
+  return decodeMarks(options, kinds, name).map(([kind, name, digest = "", outputsDigest = "", line, ...separate]) => (
     { kind: kind as UseKind, name, digest, outputsDigest, typed: line === undefined ? undefined : { line, separate } }
   ));
 }

@@ -1,15 +1,15 @@
 /** Skills that wait for a file: those with `paths`, and those in a skills folder below cwd. */
 
 import { dirname, resolve } from "node:path";
-import { DISK } from "../fs/file_system.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
+import { wants } from "../load/config.ts";
 import { activeValues, ofKind, type SkillEntry } from "../load/entry.ts";
 import { load } from "../load/load.ts";
+import type { Layout } from "../load/layout.ts";
 import { withSettings } from "../load/resolve.ts";
 import { Scanner } from "../load/scan.ts";
 import { coversAny } from "../match/glob.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
-import type { Places } from "../trust/places.ts";
 import { diagnostic, DISCARD, type Report } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS, MAX_WALK_DEPTH } from "../util/limits.ts";
 import { ancestors, isWithin } from "../util/paths.ts";
@@ -26,22 +26,25 @@ export interface WokenSkills {
 /** `undefined` if no skill waits for one of the files. */
 export function wakeSkills(catalog: Catalog, files: string[], report: Report): WokenSkills | undefined {
   const { config, filters, layout, entries } = catalog.store;
-  const below = foldersOnTheWay(layout.places, files);
+  const below = foldersOnTheWay(layout, files);
   const budget = matchingBudget(() => catalog.host.cwd, report);
   const awaitedFile = ({ globs, source, value }: SkillEntry): string | undefined => {
     if (globs) return files.find((file) => budget.refusals === 0 && coversAny(globs, [file], budget));
     return source.below && value && isVisible(value) ? files.find((file) => isWithin(source.below!, file)) : undefined;
   };
 
-  // Few sources can hold such a skill, so a large library is loaded only if one turns up.
+  // A catalog with all its skills knows those that have globs. One from an index's list, under a lock, has only a few.
+  const hasSkills = wants(config, "skills") && !(config.lock && config.options.index !== undefined);
   const scanner = new Scanner();
-  const found = [...layout.sources.filter(({ waits }) => waits), ...layout.sourcesBelow(below)]
+  const unread = [...hasSkills ? [] : layout.sources.filter(({ waits }) => waits), ...layout.sourcesBelow(below)]
     .flatMap((source) => ofKind(withSettings(scanner.scan(source)), "skill"))
     .filter((entry) => entry.source.below || awaitedFile(entry));
+  const known = hasSkills ? ofKind(entries, "skill").filter((entry) => entry.globs && awaitedFile(entry)) : [];
+  const found = [...known, ...unread];
   if (found.length === 0) return undefined;
 
   const options = { ...config.options, without: ["subagents", "system", "append", "context"] as const };
-  const wider = load({ ...config, filters, options }, { below });
+  const wider = unread.length > 0 ? load({ ...config, filters, options }, { below }) : catalog;
   const paths = new Set(found.map(({ path }) => path));
   wider.diagnostics.filter(({ path }) => paths.has(path)).forEach(report);
 
@@ -68,11 +71,12 @@ export function withAnnounced(catalog: Catalog, requests: readonly string[], opt
 }
 
 /** The project's folders that hold one of `files` and do not hold cwd, outermost first. */
-export function foldersOnTheWay({ projectRoot, upwards }: Places, files: string[]): string[] {
+export function foldersOnTheWay({ places, config: { fs } }: Layout, files: string[]): string[] {
+  const { projectRoot, upwards } = places;
   const isNew = (folder: string): boolean => isWithin(projectRoot, folder) && !upwards.includes(folder);
-  const chains = files.map((file) => ancestors(DISK.isFolder(file) ? file : dirname(file)).filter(isNew).reverse());
+  const chains = files.map((file) => ancestors(fs.isFolder(file) ? file : dirname(file)).filter(isNew).reverse());
   const levels = Array.from({ length: MAX_WALK_DEPTH }, (_, level) => chains.flatMap((chain) => chain[level] ?? []));
-  return [...new Set(levels.flat())].filter((folder) => DISK.isFolder(folder));
+  return [...new Set(levels.flat())].filter((folder) => fs.isFolder(folder));
 }
 
 /** `current` gives the file whose globs are being matched. */

@@ -132,3 +132,15 @@ test("a very long list with no budget is a warning that names the flags", (box) 
   assert.deepEqual([build(180), build(220), build(220, 50_000)].map(codes), [[], ["large-listing"], []]);
   assert.match(build(220).diagnostics[0].message, /220 skills.*--budget.*--query.*--listing compact/);
 });
+
+test("a list that is built again follows its options, and a change to the catalog's skills", (box) => {
+  box.skills("proj/.pi/skills", ...Array.from({ length: 40 }, (_, index) => `skill-${index}`));
+  const catalog = box.catalog();
+  const variants = [{}, { budget: 300 }, { pin: "skill-9" }, { query: "skill-8" }, { listing: "compact" as const }];
+  for (const variant of [...variants, { searchTool: "find" }, { mapPath: ".=/w" }, { preload: "skill-0" }, {}]) {
+    const options = { budget: 400, ...variant };
+    assert.deepEqual(buildPrompt(catalog, options), buildPrompt(box.catalog(), options));
+  }
+  catalog.skills[0].description = "Reworded.";
+  assert.match(buildPrompt(catalog, { budget: 400 }).prompt, /Reworded/);
+});
