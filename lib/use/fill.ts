@@ -8,13 +8,10 @@ import { firstCharacters, quote, withLf } from "../util/text.ts";
 import { type Action, ACTION_SYNTAXES, blanked } from "./actions.ts";
 import type { TypedArguments } from "./arguments.ts";
 import { attachedFiles, type NamedPath } from "./attachments.ts";
-import { inRanges } from "./code_ranges.ts";
 import { assertFits, type Placeholder, placeholdersOf, type Replacement, styleOf } from "./placeholders.ts";
 import type { SkillRequest } from "./request.ts";
 import { fillCommand, type ShellValue } from "./shell/fill.ts";
 
-/** In a command with one of these, a `$1` may be the command's own. */
-const HAS_OWN_NUMBERS = /\b(?:[gm]?awk|perl|sh -c)\b|\(\) *\{/;
 const LONGEST_QUOTE = 100;
 
 export interface FilledBody {
@@ -48,8 +45,7 @@ export function fillBody(
   const commandStyle = "dir" in item ? "claude" : style;
   const actions = (commandStyle ? ACTION_SYNTAXES[commandStyle].commands(body) : [])
     .filter(({ inner }) => body.slice(...inner).trim());
-  const takingNumbers = actions.filter(({ inner }) => !HAS_OWN_NUMBERS.test(body.slice(...inner)));
-  const { placeholders, appended } = placeholdersOf(request, item, body, typed, () => inRanges(takingNumbers.values()));
+  const { placeholders, appended } = placeholdersOf(request, item, body, typed, actions);
 
   const inCommands = placeholdersByAction(actions, placeholders);
   const commands = actions.map((action, index) => askedCommand(request, item, body, action, inCommands[index]));

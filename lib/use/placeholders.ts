@@ -17,6 +17,8 @@ import type { SkillRequest } from "./request.ts";
 const FOLDER = String.raw`(?<folder>\$?\{(?:baseDir|CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\})`;
 /** The name by itself, or in braces that declare it. */
 const OWN_BASE_DIR = /(?<![{\w])baseDir(?![}\w])|\{baseDir\} *(?:=(?![=~])|from\b)/;
+/** With the program in single quotes that follows it, and perhaps a separator before that. */
+const AWK_PROGRAM = /\b(?:[gm]?awk|perl) (?:-F ?'[^']{0,9}'|[^'|;\n]){0,200}'[^']*'/g;
 /** A higher number is a price, unless that many arguments are given. */
 const HIGHEST_USUAL_PLACE = 10;
 
@@ -45,13 +47,13 @@ export interface BodyPlaceholders {
 
 type FolderContext = Pick<SkillRequest, "catalog" | "paths">;
 
-/** Without `typed`, there are only folders. `runs` tells whether an offset, asked in order, is in a command to run. */
+/** Without `typed`, there are only folders. `commands` are those that the body asks to have run. */
 export function placeholdersOf(
   context: FolderContext,
   item: Skill | Template,
   body: string,
   typed: TypedArguments | undefined,
-  runs: () => (offset: number) => boolean,
+  commands: readonly CodeRange[],
 ): BodyPlaceholders {
   const isSkill = "dir" in item;
   const syntax = ARGUMENT_SYNTAXES[styleOf(context.catalog.store, item) ?? (isSkill ? "skill" : "pi")];
@@ -60,8 +62,13 @@ export function placeholdersOf(
   const pattern = new RegExp(typed ? `${FOLDER}|${syntax.pattern(names)}` : FOLDER, "g");
   const sparesCode = isSkill && !(item.frontmatter.arguments || item.frontmatter["argument-hint"]);
   const matches = (): Iterable<RegExpExecArray> => {
-    const [isInCode, isRun] = [inCodeOf(body), runs()];
-    return meantIn(body, pattern, args.words.length, (at) => sparesCode && isInCode(at) && !isRun(at));
+    const [isInCode, isRun, isAwks] = [
+      inCodeOf(body),
+      inRanges(commands.values()),
+      inRanges(awkPrograms(body, commands)),
+    ];
+    const isOwnCode = (offset: number): boolean => isRun(offset) ? isAwks(offset) : sparesCode && isInCode(offset);
+    return meantIn(body, pattern, args.words.length, isOwnCode);
   };
   const highest = once(() => highestNumber(matches()));
   const folderFor = folderFinder(context, item);
@@ -141,6 +148,15 @@ function* meantIn(
     if (number && !escape && (cents || Number(number) > Math.max(HIGHEST_USUAL_PLACE, given))) continue;
     if (number && isOwnCode(match.index)) continue;
     if (folder !== "{baseDir}" || !isOwnBaseDir(match.index)) yield match;
+  }
+}
+
+/** A `$1` in one of these is a field of the input. */
+function* awkPrograms(body: string, commands: readonly CodeRange[]): Generator<CodeRange> {
+  for (const { offset, end } of commands) {
+    for (const { 0: { length }, index } of body.slice(offset, end).matchAll(AWK_PROGRAM)) {
+      yield { offset: offset + index, end: offset + index + length };
+    }
   }
 }
 

@@ -58,10 +58,10 @@ test("an argument makes no command, and a command that would run it is not pendi
 });
 
 posixTest("a skill's command gets its folder and its numbered arguments, but awk keeps its own", (box) => {
-  const body = "!`${CLAUDE_SKILL_DIR}/go.sh $0 \\$1` !`awk '{print $1}'` `$0`";
+  const body = "!`${CLAUDE_SKILL_DIR}/go.sh $0 \\$1` !`awk -F':' '{print $1}' $1` `$0`";
   box.skill("proj/.claude/skills/tea", { body });
   const { pending, text } = expandMessage(box.catalog(), "/tea a b", { mapPath: [`${box.top}=/my box`] });
-  assert.deepEqual(pending, ["'/my box/proj/.claude/skills/tea'/go.sh a $1", "awk '{print $1}'"]);
+  assert.deepEqual(pending, ["'/my box/proj/.claude/skills/tea'/go.sh a $1", "awk -F':' '{print $1}' b"]);
   assert.match(text, / `\$0`\n/);
 });
 

@@ -89,6 +89,8 @@ Deno.test("a value is refused where it would be run, evaluated, or end a here-do
   for (const template of ["[[ § -eq 1 ]]", "x=§; echo $((x))", "read §", "printf -v § x"]) {
     assert.deepEqual([fill(template, "a[$(id)]"), typeof fill(template, "id")], [undefined, "string"], template);
   }
+  // The bash that macOS has would end the substitution there.
+  assert.equal(fill("x=$(cat <<'EOF'\n§\nEOF\n)", "); id"), undefined);
   assert.equal(fillCommand(["timeout ", " ", ""], [{ text: "5" }, { text: "id" }]), undefined);
   assert.equal(fill("echo §", "a\x1b[2K"), undefined);
   assert.equal(fill("echo $((§ + 1))", "41"), "echo $((41 + 1))");

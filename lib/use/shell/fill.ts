@@ -19,6 +19,7 @@ const PLAIN_TEXT = /^[\p{L}\p{N}\p{M}_.,:@%+=/ -]*$/u;
 const ORDINARY_ARGUMENT = /^[\p{L}\p{N}\p{M}_.,:@%+=/ ~^*?#-]*$/u;
 /** Shells disagree on some of these, and they could hide a part of the command from the person who approves it. */
 const CONTROL = /[^\P{Cc}\t\n]/u;
+const QUOTE_OR_PARENTHESIS = /['"`\\$()]/;
 const AFTER_A_VARIABLE = /\$\w+$/;
 const LONGEST_VARIABLE = 256;
 
@@ -49,7 +50,8 @@ function quotedValues(
 ): (string | undefined)[] {
   const { code, evaluated } = riskyWords(scan);
   const inCode = gapsIn(code);
-  const mustBePlain = gapsIn([...evaluated, ...scan.documents.filter(({ isNested }) => isNested)]);
+  const mustBePlain = gapsIn(evaluated);
+  const inNestedDocument = gapsIn(scan.documents.filter(({ isNested }) => isNested));
   const alone = gapsIn(
     scan.commands.flatMap(([program, ...args]) => program.text === "case" ? [] : args).filter(({ text }) =>
       text === GAP
@@ -61,6 +63,7 @@ function quotedValues(
     if (quoting === "comment") return "";
     if (inCode.has(gap) && !isTrusted && !NUMBER.test(text)) return undefined;
     if (mustBePlain.has(gap) && !PLAIN_TEXT.test(text)) return undefined;
+    if (inNestedDocument.has(gap) && QUOTE_OR_PARENTHESIS.test(text)) return undefined;
     if (!alone.has(gap)) return quoted(value, quoting, pieces[gap], pieces[gap + 1]);
     if (text === "") return "";
     return (words.every((word) => ORDINARY_ARGUMENT.test(word)) ? words : [text]).map(asWord).join(" ");
