@@ -72,8 +72,8 @@ export class Conversation<Run extends RunCommand | undefined = undefined> {
   readonly #source: CatalogSource;
   /** The prompt's commands run once, so that it stays the same from turn to turn. */
   readonly #ranForPrompt = new RunResults();
-  /** A skill's later pages must have the outputs that its first had. */
-  readonly #ranForCalls = new RunResults();
+  /** By the skill's name. Its later pages must have the outputs that its first had. */
+  readonly #ranForPages = new Map<string, RunResults>();
 
   /**
    * Many conversations can share a `catalog`, which then stands in for the options that say what to load. Each may add
@@ -125,9 +125,11 @@ export class Conversation<Run extends RunCommand | undefined = undefined> {
     };
     const first = await ask();
     if (!this.#run || first.pending.length === 0) return this.#record(first);
-    if (first.page === 1) this.#ranForCalls.forget(first.pending);
-    await this.#ranForCalls.complete(first.pending, this.#run);
-    return this.#record(await ask(this.#ranForCalls));
+    const [{ name: skill }] = first.used;
+    const ran = (first.page !== 1 && this.#ranForPages.get(skill)) || new RunResults();
+    await ran.complete(first.pending, this.#run);
+    this.#ranForPages.set(skill, ran);
+    return this.#record(await ask(ran));
   }
 
   /** Takes whatever the user typed. Send `text` as their message. */

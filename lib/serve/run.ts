@@ -10,16 +10,12 @@ export type RunCommand = (command: string) => string | null | undefined | Promis
 /** `T` in a conversation that has no `run`, and a promise of it in one that has. */
 export type AfterRunning<Run, T> = Run extends RunCommand ? Promise<T> : T;
 
-/** What each command gave when it was last asked for. One that was declined has `null`. */
+/** What each command gave. One that was declined has `null`. */
 export class RunResults {
   readonly #results = new Map<string, string | null>();
 
   get outputs(): Record<string, string> {
     return Object.fromEntries([...this.#results].filter((entry): entry is [string, string] => entry[1] !== null));
-  }
-
-  forget(commands: readonly string[]): void {
-    for (const command of commands) this.#results.delete(command);
   }
 
   /** Runs those that have no result yet, one after another, since one may need what an earlier one did. */

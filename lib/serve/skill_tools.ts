@@ -90,9 +90,15 @@ export const LOAD_SKILL = toolRow(
       const delivered = [writeUseMark({ ...mark, outputsDigest: sent.outputsDigest })];
       return { ...answer, text, page: 1, pages: 1, delivered };
     }
-    const { text, page = 1, pages = 1 } = skillPage(request, use, options);
-    const isWhole = pages === 1 && part.section === undefined;
-    return { ...answer, text, page, pages, delivered: [writeUseMark(isWhole ? mark : { ...mark, digest: "" })] };
+    try {
+      const { text, page = 1, pages = 1 } = skillPage(request, use, options);
+      const isWhole = pages === 1 && part.section === undefined;
+      return { ...answer, text, page, pages, delivered: [writeUseMark(isWhole ? mark : { ...mark, digest: "" })] };
+    } catch (error) {
+      // The page may exist once the outputs are in the text, so the host must still hear of the commands.
+      if (!(error instanceof SkillrootError) || pending.length === 0 || (part.page ?? 1) === 1) throw error;
+      return { ...answer, text: error.message, isError: true, page: part.page };
+    }
   },
 );
 

@@ -150,6 +150,8 @@ function invocableFinder({ catalog, report }: SkillRequest): (sign: string, name
   const named = memoized((name) =>
     name.startsWith(SKILL_PREFIX) ? itemNamed(catalog.skills, name.slice(SKILL_PREFIX.length)) : itemNamed(all(), name)
   );
+  // A long message may have thousands of words to try, and each search for one goes through the whole catalog.
+  const keys = once(() => new Set(all().flatMap(({ name, alias = name }) => [name, alias]).map(lastPart)));
   let misses = 0;
   const nearMiss = (sign: string, name: string): Diagnostic | undefined => {
     if (!MAY_BE_A_NAME.test(sign + name) || misses++ >= MOST_NEAR_MISSES) return undefined;
@@ -158,11 +160,16 @@ function invocableFinder({ catalog, report }: SkillRequest): (sign: string, name
     return hint ? diagnostic("unknown-name", catalog.host.cwd, cause, hint) : undefined;
   };
   return (sign, names) => {
-    const found = firstDefined(names, named);
+    const found = firstDefined(names.filter((name) => keys().has(lastPart(name))), named);
     if (found && isUserInvocable(found)) return found;
     const warning = found ? notForUsers(found) : nearMiss(sign, names.at(-1)!);
     if (warning) report(withSeverity("warning", warning));
   };
+}
+
+/** What is the same in each way to write a name: with a plugin's prefix, with `skill:`, or with neither. */
+function lastPart(name: string): string {
+  return name.slice(name.lastIndexOf(":") + 1).normalize();
 }
 
 /** Each command gets the arguments, which follow the last if none has a place for them. A mention gets none. */
@@ -181,7 +188,7 @@ function expandAll(
   const textOf = (use: Use): string =>
     "dir" in use.item
       ? wholeSkillText(request, { ...use, appended: undefined })
-      : inertText(paragraphs(use.text, notRunLine(use.commands), ...use.attached));
+      : inertText(paragraphs(use.text, notRunLine(use), ...use.attached));
   const markOf = (use: Use): string => {
     const kind = "dir" in use.item ? "invoked" : "command";
     return writeUseMark({ kind, name: use.item.name, typed: use.typed, ...digestsOf(request, use) });

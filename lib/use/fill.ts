@@ -4,6 +4,7 @@ import type { Skill } from "../parse/skill.ts";
 import type { Template } from "../parse/template.ts";
 import { diagnostic } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
+import { MAX_PATH_LENGTH } from "../util/limits.ts";
 import { firstCharacters, quote, withLf } from "../util/text.ts";
 import { type Action, ACTION_SYNTAXES, blanked } from "./actions.ts";
 import type { TypedArguments } from "./arguments.ts";
@@ -22,6 +23,8 @@ export interface FilledBody {
   attached: string[];
   /** Each command that it asks for, in order. */
   commands: AskedCommand[];
+  /** Whether it comes back after a compaction. It then brings no file again. */
+  isRestored: boolean;
   /** The offset in the body that an offset in `text` comes from. */
   offsetInBody(offset: number): number;
 }
@@ -39,7 +42,7 @@ export function fillBody(
   item: Skill | Template,
   body: string,
   typed?: TypedArguments,
-  bringsFiles: boolean = true,
+  isRestored: boolean = false,
 ): FilledBody {
   const style = styleOf(request.catalog.store, item);
   const commandStyle = "dir" in item ? "claude" : style;
@@ -54,13 +57,16 @@ export function fillBody(
   const filled = [...inText, ...inCommands.filter((_, index) => commands[index].isSafe).flat()];
   const replacements = [...inText, ...actions.map((action, index) => inPlaceOf(body, action, commands[index]))];
 
-  const words = style && bringsFiles && body.includes("@") ? ACTION_SYNTAXES[style].files(blanked(body, actions)) : [];
+  const words = style && !isRestored && body.includes("@")
+    ? ACTION_SYNTAXES[style].files(blanked(body, actions)).filter(({ offset, end }) => end - offset <= MAX_PATH_LENGTH)
+    : [];
   const named = placeholdersByAction(words, inText).map((within, index) => namedPath(body, words[index], within));
   return {
     ...replaced(body, replacements.sort((a, b) => a.start - b.start), item.path),
     appended: filled.some(({ kind }) => kind === "argument") ? undefined : appended,
     attached: attachedFiles(request, item, named),
     commands,
+    isRestored,
   };
 }
 
@@ -71,11 +77,13 @@ export function pendingAmong(commands: readonly AskedCommand[]): string[] {
 }
 
 /** One line that names the commands with no output, if there are any. */
-export function notRunLine(commands: readonly AskedCommand[]): string {
+export function notRunLine({ commands, isRestored }: FilledBody): string {
   const missing = new Set(commands.filter(({ output }) => output === undefined).map(({ command }) => command));
   if (missing.size === 0) return "";
   const names = Array.from(missing, briefly).join(", ");
-  return `[These commands were not run, so the text has them in place of their output: ${names}]`;
+  return `[These commands were not run${
+    isRestored ? " again" : ""
+  }, so the text has them in place of their output: ${names}]`;
 }
 
 function briefly(command: string): string {

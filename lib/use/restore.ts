@@ -66,7 +66,7 @@ function latestUses(request: SkillRequest, marks: UseMark[]): Map<Skill | Templa
 
 function textIfReadable(request: SkillRequest, item: Skill | Template, typed?: TypedArguments): string | undefined {
   try {
-    return wholeSkillText(request, useOf(request, item, typed, false));
+    return wholeSkillText(request, useOf(request, item, typed, true));
   } catch (error) {
     if (!(error instanceof SkillrootError)) throw error;
   }

@@ -116,8 +116,7 @@ export function openBundledFile(
   options: ShowOptions,
   limit?: number,
 ): { skill: Skill; file: string; shown: ShownFile; diagnostics: Diagnostic[] } {
-  const others = mayLeaveSkill(name, typed) ? typed.split(/[\\/]/) : [];
-  const request = new SkillRequest(catalog, [name ?? typed, ...others], options);
+  const request = new SkillRequest(catalog, [mayLeaveSkill(name, typed) ? typed : name!], options);
   const { skill, file } = fileMeant(request, name, typed);
   const [path, bytes] = [join(skill.dir, file), bundledBytes(request, skill, file, limit)];
   // A PDF may be all ASCII, and is still no text to read.

@@ -47,11 +47,11 @@ export function useOf(
   request: SkillRequest,
   item: Skill | Template,
   typed?: TypedArguments,
-  bringsFiles?: boolean,
+  isRestored?: boolean,
 ): Use {
   const body = loadBody(request.catalog, item, request.report);
   const files = "dir" in item ? request.files(item) : [];
-  return { ...fillBody(request, item, body, typed, bringsFiles), item, body, files, typed };
+  return { ...fillBody(request, item, body, typed, isRestored), item, body, files, typed };
 }
 
 export function describeInvoked(request: SkillRequest, item: Skill | Template): Invoked {
@@ -105,7 +105,7 @@ export function skillElement(request: SkillRequest, use: Use, filesFirst: boolea
   const notes = [
     location === undefined ? files.length > 0 && NO_FOLDER : `Relative paths in this skill start at ${base}`,
     "dir" in item && item.requires && needsLine(item.requires),
-    notRunLine(use.commands),
+    notRunLine(use),
   ];
   const [listBefore, listAfter] = filesFirst ? [fileList(files), ""] : ["", fileList(files)];
   const before = paragraphs(notes.filter(Boolean).join("\n"), listBefore);

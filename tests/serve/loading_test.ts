@@ -22,7 +22,7 @@ test("with run, a message and a call do both steps, and a compaction runs nothin
   assert.equal((await chat.message("/go me")).text, "output 2 for me");
   const loaded = await chat.call("load_skill", { name: "tea", arguments: "80" });
   assert.deepEqual([loaded.pending, /output 3 !`declined`/.test(loaded.text)], [["declined"], true]);
-  assert.match(chat.compacted(), /already begun.*!`pwd` for me.*!`heat 80`/s);
+  assert.match(chat.compacted(), /already begun.*not run again.*!`pwd` for me.*!`heat 80`/s);
   await chat.prompt();
   assert.deepEqual(ran, ["pwd", "pwd", "heat 80"]);
 });
@@ -36,6 +36,17 @@ test("the prompt's commands run once, and a later page has the outputs of the fi
   const { pages } = await chat.call("load_skill", { name: "long" });
   assert.match((await chat.call("load_skill", { name: "long", page: pages })).text, /output 2/);
   assert.deepEqual([ran, pages! > 1], [["date", "pwd"], true]);
+});
+
+test("a page that only a long output makes can be had, and calls at once keep their own outputs", async (box) => {
+  box.skill("proj/.claude/skills/log", { body: "!`log`" });
+  for (const name of ["a", "b"]) box.skill(`proj/.claude/skills/${name}`, { body: `!\`log\` !\`${name}\`` });
+  const run = (command: string) => Promise.resolve(`${command}.\n\n`.repeat(300));
+  const chat = new Conversation({ ...base(box), maxTokens: 200, run });
+  assertHas(await chat.call("load_skill", { name: "log", page: 2 }), { isError: false, page: 2 });
+  assertHas(await chat.call("load_skill", { name: "log", page: 99 }), { isError: true, pending: [] });
+  const results = await Promise.all(["a", "b"].map((name) => chat.call("load_skill", { name })));
+  assert.deepEqual(results.flatMap(({ pending }) => pending), []);
 });
 
 test("a wrong use of run is an error that says what to do", async (box) => {

@@ -185,4 +185,14 @@ test("once the user invokes a skill, the model can read its files", async (box) 
   assert.equal((await read()).isError, true);
   await server.ask("prompts/get", { name: "skill:deploy" });
   assert.equal((await read()).content[0].text, "STEPS");
+  for (const _ of [1, 2]) assert.match((await server.call("load_skill", { name: "deploy" })).content[0].text, /<skill/);
+});
+
+test("an ignored file leaves a skill's list of digests complete", async (box) => {
+  box.skill("proj/.pi/skills/tea");
+  box.write("proj/.git/info/exclude", "*.log\n");
+  box.write("proj/.pi/skills/tea/a.log", "");
+  await using server = await openSession(box);
+  assert.equal((await server.ask("skills/list")).result.skills[0].resources.length, 1);
+  assert.deepEqual(server.seen.codes, ["ignored-files"]);
 });
