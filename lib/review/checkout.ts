@@ -7,18 +7,20 @@ import { settingsPlaceOf } from "../check/documents/places.ts";
 import { dottedKey, SettingsDocument } from "../check/documents/settings_document.ts";
 import { type CheckInput, fileByPlace, inputOfPaths } from "../check/load.ts";
 import type { Project } from "../check/project.ts";
+import type { ResolvedPath } from "../fs/file_system.ts";
 import type { Reader } from "../fs/reader.ts";
 import type { Config } from "../load/config.ts";
 import type { ItemKind } from "../load/entry.ts";
 import { isFoundFile, walk, type WalkItem } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
 import { isSkillPath } from "../parse/dialect.ts";
-import { type Diagnostic, diagnostic, Failure } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, Failure, valueOf } from "../util/diagnostic.ts";
+import { MAX_LIST_ENTRIES } from "../util/limits.ts";
 import { ancestors, isMarkdown, isWithin } from "../util/paths.ts";
 import { quote } from "../util/text.ts";
 import { homeFolderOf, listEverything } from "./folders.ts";
 import { NamedFiles } from "./named_files.ts";
-import { contentOf, type Part, type PartKind } from "./part.ts";
+import { contentOf, hasScriptName, type Part, type PartKind } from "./part.ts";
 
 /** What to review. All paths are absolute. */
 export interface ReviewTargets {
@@ -75,6 +77,7 @@ export class Checkout {
     const named = new NamedFiles(this.#reader, [root, this.#realRoot, project.root, ...beyond, ...elsewhere], plugins);
     this.#addNamed(named, [...this.parts.values()]);
     this.#addNamed(named, others.flatMap((item) => this.#addByFolder(item, plugins) ?? []));
+    this.findings.push(...named.overLimit, ...paths.includes(root) ? this.#unfetchedSubmodules(plugins) : []);
   }
 
   /** The file at a place as any other file, if one is there. A file that nothing named before is not new for that. */
@@ -102,6 +105,22 @@ export class Checkout {
     }
   }
 
+  /** A pipeline's checkout leaves them empty, and so alike whatever commit a change points them at. */
+  #unfetchedSubmodules(plugins: Set<string>): Diagnostic[] {
+    const listing = valueOf(this.#reader.text(join(this.root, ".gitmodules"))) ?? "";
+    const settings = [...this.parts.values()].filter(({ kind, isPrivate }) => kind === "settings" && !isPrivate);
+    return Array.from(listing.matchAll(/^[ \t]*path *= *(.+)/gm)).slice(0, MAX_LIST_ENTRIES).flatMap(([, name]) => {
+      const path = join(this.root, name);
+      if (!isWithin(this.root, path) || this.#reader.folderRefusal(path) || this.#reader.fs.holdsAnything(path)) {
+        return [];
+      }
+      const isPart = plugins.has(path) || homeFolderOf(join(path, "x"), this.root, plugins) ||
+        settings.some(({ document }) => document!.source.text.includes(`${name}/`));
+      const cause = "The set-up uses this submodule, which has not been fetched.";
+      return isPart ? diagnostic("unreadable", path, cause, 'Run "git submodule update --init" in each checkout.') : [];
+    });
+  }
+
   #placeOf(path: string): string {
     const root = [this.#realRoot, this.root].find((root) => isWithin(root, path));
     return root ? relative(root, path) : path;
@@ -113,14 +132,13 @@ export class Checkout {
 
   #addItems(files: CheckedFile[], settings: Map<string, PlacedSettings>): void {
     // A stranger's skill could keep a script behind a dot name or an ignore file.
-    listBundled(
-      files,
-      ({ path, source }) =>
-        walk(dirname(path), { ...EVERY_FILE, skip: [".git"] }, source.reader).flatMap((item) => {
-          if (!isFoundFile(item) && item.problem) this.findings.push(item.problem);
-          return isFoundFile(item) ? item : item.problem ? { path: item.path, realPath: item.path } : [];
-        }),
-    );
+    const everyFileOf = ({ path, source }: CheckedFile): ResolvedPath[] =>
+      walk(dirname(path), { ...EVERY_FILE, skip: [".git"] }, source.reader).flatMap((item) => {
+        if (isFoundFile(item)) return item;
+        if (item.problem) this.findings.push(item.problem);
+        return item.problem ? { path: item.path, realPath: item.path } : [];
+      });
+    listBundled(files, everyFileOf);
     const added = files.flatMap((file) => this.#add(this.#placeOf(file.realPath), this.#partOf(file)) ?? []);
     for (const skill of added) {
       for (const file of skill.file.bundled?.filter(this.#isOwn) ?? []) {
@@ -145,18 +163,18 @@ export class Checkout {
   /** What they name, and what that names in turn. */
   #addNamed(named: NamedFiles, parts: Part[]): void {
     for (const namer of parts) {
-      for (const { path, target } of named.of(namer)) {
+      for (const { path, by, target } of named.of(namer)) {
+        const place = this.#placeOf(path);
+        const known = this.parts.get(place);
+        const isIgnored = this.project.isIgnored(path);
+        const isInCommand = by === "command" && !isIgnored;
+        // An ignored file that is only mentioned is a log, a cache or a secret.
+        if (!this.#isOwn({ path }) || (by === "mention" && isIgnored && !hasScriptName(path))) continue;
+        if (known && (known.kind !== "file" || (known.mayRun && (known.isInCommand || !isInCommand)))) continue;
         const isItem = (target === "template" || target === "subagent") && (isMarkdown(path) || path.endsWith(".toml"));
-        const kind = isItem ? target : "file";
-        const known = this.parts.get(this.#placeOf(path));
-        if (known ? known.mayRun !== false : !this.#isOwn({ path })) continue;
-        const ofNamer = {
-          agents: namer.agents,
-          mayRun: true,
-          ...!isItem && { owner: namer.owner, namedBy: namer.owner.name },
-        };
-        const part = Object.assign(known ?? this.#partAt(path, kind), ofNamer);
-        this.parts.set(this.#placeOf(path), part);
+        const part = known ?? { ...this.#partAt(path, isItem ? target : "file"), agents: namer.agents };
+        if (!isItem && !part.skill) Object.assign(part, { owner: namer.owner, namedBy: namer.owner.name });
+        this.parts.set(place, Object.assign(part, { mayRun: true, isInCommand }));
         parts.push(part);
       }
     }
@@ -212,9 +230,8 @@ function withoutFiltered(listed: WalkItem[], kept: CheckedFile[], { filters, con
 function repeatedKeyIn(document: SettingsDocument): Diagnostic[] {
   return document.repeatedKeys().slice(0, 1).map((keys) => {
     // A key further down may be part of a secret.
-    const cause = `A key is repeated, at or below ${
-      quote(dottedKey(keys.slice(0, 1)))
-    }, and only the last was reviewed.`;
+    const topKey = quote(dottedKey(keys.slice(0, 1)));
+    const cause = `A key is repeated, at or below ${topKey}, and only the last was reviewed.`;
     const { line } = document.source.locate(document.spanOf(keys));
     return diagnostic("invalid-settings", document.file.path, cause, "Keep one of the two.", line);
   });

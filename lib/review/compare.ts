@@ -59,7 +59,9 @@ export function compare(before: Checkout, after: Checkout): { changes: SetupChan
   const nameOf = ({ kind, owner, file }: Part): string => JSON.stringify([kind, owner.name, file.name]);
   const gone = new Map(compared.flatMap(({ old, now }) => old && !now ? [[nameOf(old), old] as const] : []));
   const abilities = compared.flatMap(({ old, now, change }) => {
-    if (!change && old?.kind === now?.kind && old?.mayRun === now?.mayRun) return [];
+    if (!change && old?.kind === now?.kind && old?.mayRun === now?.mayRun && old?.isInCommand === now?.isInCommand) {
+      return [];
+    }
     return newAbilities({ old: old ?? gone.get(nameOf(now!)), now }, before, after);
   });
   return { changes: withSkillsWhole(compared), abilities };

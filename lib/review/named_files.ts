@@ -8,20 +8,24 @@ import { basename, dirname, isAbsolute, join, parse, resolve } from "node:path";
 import type { PathTarget } from "../check/documents/effects.ts";
 import { baseOf, pathNamedBy, type PlacedSettings } from "../check/documents/find.ts";
 import { effectsOf } from "../check/documents/keys.ts";
+import type { SettingsDocument } from "../check/documents/settings_document.ts";
 import { shellWords } from "../check/documents/shell_words.ts";
 import type { Reader } from "../fs/reader.ts";
 import { isFoundFile, walk } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
 import { strictJson } from "../parse/json.ts";
-import { valueOf } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, valueOf } from "../util/diagnostic.ts";
 import { MAX_PATH_LENGTH } from "../util/limits.ts";
 import { ancestors, isWithin } from "../util/paths.ts";
+import { grouped } from "../util/text.ts";
 import { groupBy, isFields, memoized } from "../util/values.ts";
 import { commandsInBody } from "./abilities.ts";
 import { hasScriptName, isScript, type Part, textOfPart } from "./part.ts";
 
 export interface NamedPlace {
   path: string;
+  /** A `mention` is any other word that is a file's path. */
+  by: "command" | "manifest" | "mention";
   target?: PathTarget;
 }
 
@@ -39,8 +43,15 @@ const PATH_WORD = /\$?[^\s"'`;|&<>(){}[\],=:$*\\]+/g;
 const UNKNOWN_START = /^.*(?:[)}%]|\$[\w:]+|^~)/;
 /** A module is named without its ending, or by the ending that it has once it is compiled. */
 const MODULE = /["'](\.\.?\/[^"'\s]{1,300})["']|(?:^[ \t]*(?:from|import)|\s-m) +([\w.]{1,300})(?: +import +(\w+))?/gm;
+const MODULE_ENTRIES = ["", "/index", "/__init__", "/__main__"];
+/** A file that is put into the prompt when a skill or command is used. */
+const ATTACHMENT = /(?<!\S)@\{?([\w./-]{0,300}\w)/g;
+const MAX_PATHS_IN_A_TEXT = 10_000;
 const MOST_TASKS = 100;
 const MOST_FOLDERS_IN_A_COMMAND = 8;
+
+const mayBeScript = (word: string): boolean => hasScriptName(word) || /\/[\w-]+$/.test(word);
+const mayBePath = (word: string): boolean => /\.\w+$|\/[\w-]+$/.test(word);
 
 export class NamedFiles {
   readonly #scriptsByStem = memoized((folder) =>
@@ -54,43 +65,61 @@ export class NamedFiles {
     walk(folder, { ...EVERY_FILE, links: "none" }, this.reader).filter(isFoundFile).map(({ path }) => path)
   );
 
+  /** The files that name more paths than were followed. */
+  readonly overLimit: Diagnostic[] = [];
+  #isOverLimit = false;
+
   /** Only what lies in one of `roots` is looked at. `plugins` are the folders that a plugin's variable may stand for. */
   constructor(readonly reader: Reader, readonly roots: string[], readonly plugins: Set<string>) {}
 
-  *of(part: Part): Generator<NamedPlace> {
-    const { document, file: { path } } = part;
-    if (part.isPrivate || (!document && !(part.mayRun && isScript(part)))) return;
-    const bases = this.#basesOf(part);
-    // Most of what a package.json names is never run by an agent. `#inTasks` follows the tasks that are.
-    if (!document && basename(path) === PACKAGE) return;
-    if (!document) return yield* this.#scriptsIn(textOfPart(part).text, bases);
+  of(part: Part): NamedPlace[] {
+    this.#isOverLimit = false;
+    const found = part.isPrivate
+      ? []
+      : [...part.document ? this.#inDocument(part, part.document) : this.#inScript(part)];
+    if (this.#isOverLimit) {
+      const cause = `The file may name more than the limit of ${
+        grouped(MAX_PATHS_IN_A_TEXT)
+      } paths, and not all were followed.`;
+      this.overLimit.push(diagnostic("too-large", part.file.path, cause, "Read it yourself."));
+    }
+    return found;
+  }
 
+  /** What a hook's own script reads is compared too. Further on only scripts are, or the whole project soon would be. */
+  #inScript(part: Part): NamedPlace[] {
+    // Most of what a package.json names is never run by an agent. `#inTasks` follows the tasks that are.
+    if (!part.mayRun || !isScript(part) || basename(part.file.path) === PACKAGE) return [];
+    return this.#mentionsIn(textOfPart(part).text, this.#basesOf(part), part.isInCommand ? mayBePath : mayBeScript);
+  }
+
+  *#inDocument(part: Part, document: SettingsDocument): Generator<NamedPlace> {
+    const [{ path }, { text: whole }, bases] = [part.file, document.source, this.#basesOf(part)];
     const placed = document.place && document as PlacedSettings;
     for (const effect of effectsOf(document)) {
       const { kind, text, words = [], cwd, keys, target } = effect;
       const own = [...bases, ...placed ? [baseOf(placed, keys) ?? bases[0]] : []];
-      if (kind === "hook" || kind === "command") yield* this.#inCommand(text, [...words, cwd ?? ""], own);
-      if (kind === "tool") yield* this.#scriptsIn(text, own);
+      if (kind === "tool" || (kind === "hook" && keys.at(-1) === "prompt")) {
+        yield* this.#mentionsIn(text, own, mayBeScript);
+      } else if (kind === "hook" || kind === "command") yield* this.#inCommand(text, [...words, cwd ?? ""], own);
       if (kind !== "path" || !placed || target === "plugin" || target === "skill") continue;
       for (const named of [pathNamedBy(placed, effect), resolve(dirname(path), text)]) {
-        if (named && this.#isInside(named)) yield* this.#filesAt(named).map((path) => ({ path, target }));
+        if (named && this.#isInside(named)) yield* namedBy("manifest", this.#filesAt(named), target);
       }
     }
     // A key that nobody knows may start a script too.
-    if (placed) return yield* this.#scriptsIn(document.source.text, bases);
+    if (placed) return yield* this.#mentionsIn(whole, bases, mayBeScript);
     for (const { command } of commandsInBody(document.source)) yield* this.#inCommand(command, [], bases);
+    yield* namedBy("mention", this.#files(Array.from(whole.matchAll(ATTACHMENT), ([, word]) => word), bases));
   }
 
   /** The file's own folder, and those above it that a project, plugin or skill starts at. */
   #basesOf({ file, document, skill }: Part): string[] {
     const above = ancestors(dirname(file.path));
-    const starts = above.flatMap((folder) =>
-      this.plugins.has(folder) || this.roots.includes(folder)
-        ? folder
-        : basename(folder).startsWith(".")
-        ? dirname(folder)
-        : []
-    );
+    const starts = [
+      ...above.filter((folder) => this.plugins.has(folder) || this.roots.includes(folder)),
+      ...above.filter((folder) => basename(folder).startsWith(".")).map((folder) => dirname(folder)),
+    ];
     const own = [document?.place?.base ?? [], skill ? dirname(skill.file.path) : []].flat();
     return [...new Set([above[0], ...own, ...starts])];
   }
@@ -108,8 +137,9 @@ export class NamedFiles {
     // A command may change its folder first, and may name a folder of code, or a glob in one.
     const starts = [...bases, ...foldersOf(words).slice(0, MOST_FOLDERS_IN_A_COMMAND)];
     const inFolders = foldersOf(words.filter((word) => word.includes("/"))).flatMap(this.#filesBelow);
-    const files = this.#places(words, starts).filter((path) => this.#isFile(path));
-    yield* [...files, ...inFolders.filter(hasScriptName), ...this.#modulesIn(line, starts)].map((path) => ({ path }));
+    const files = this.#files(words, starts);
+    yield* namedBy("command", [...files, ...this.#modulesIn(line, starts)]);
+    yield* namedBy("mention", inFolders.filter(hasScriptName));
     for (const path of files.filter((path) => basename(path) === PACKAGE)) yield* this.#inTasks(path, words, tasksSeen);
   }
 
@@ -122,28 +152,33 @@ export class NamedFiles {
     }
   }
 
-  #scriptsIn(text: string, bases: string[]): NamedPlace[] {
-    const words = [...new Set(text.match(PATH_WORD))].filter((word) => /\.\w+$/.test(word) || word.includes("/"));
-    const named = this.#places(words.filter((word) => hasScriptName(word) || /\/[\w-]+$/.test(word)), bases);
-    return [...named.filter((path) => this.#isFile(path)), ...this.#modulesIn(text, bases)].map((path) => ({ path }));
+  #mentionsIn(text: string, bases: string[], mayBeFile: (word: string) => boolean): NamedPlace[] {
+    const words = [...new Set(text.match(PATH_WORD))].filter(mayBeFile);
+    return namedBy("mention", [...this.#files(words, bases), ...this.#modulesIn(text, bases)]);
   }
 
   #modulesIn(text: string, bases: string[]): string[] {
     const stems = Array.from(text.matchAll(MODULE)).flatMap(([, relative, dotted, member]) => {
       if (relative) return relative.replace(/\.[cm]?js$/, "");
-      const module = dotted.replace(/^\.\./, "^/").replace(/^\./, "").replaceAll(".", "/").replace("^", "..") || ".";
+      // In Python each dot at the start but the first goes up a folder.
+      const [, dots, name] = /^\.?(\.*)(.*)$/.exec(dotted)!;
+      const module = `./${"../".repeat(dots.length)}${name.replaceAll(".", "/")}`;
       return member ? [module, `${module}/${member}`] : module;
     });
-    const entries = [...new Set(stems)].flatMap((
-      stem,
-    ) => [stem, `${stem}/index`, `${stem}/__init__`, `${stem}/__main__`]);
+    const entries = [...new Set(stems)].flatMap((stem) => MODULE_ENTRIES.map((entry) => stem + entry));
     return this.#places(entries, bases).flatMap((stem) =>
       this.#scriptsByStem(dirname(stem)).get(basename(stem))?.map((name) => join(dirname(stem), name)) ?? []
     ).filter((path) => this.#isFile(path));
   }
 
+  #files(words: string[], bases: string[]): string[] {
+    return this.#places(words, bases).filter((path) => this.#isFile(path));
+  }
+
   #places(words: string[], bases: string[]): string[] {
-    const places = words.filter((word) => word && word.length < MAX_PATH_LENGTH).flatMap((word) => {
+    this.#isOverLimit ||= words.length > MAX_PATHS_IN_A_TEXT;
+    const tried = words.slice(0, MAX_PATHS_IN_A_TEXT).filter((word) => word && word.length < MAX_PATH_LENGTH);
+    const places = tried.flatMap((word) => {
       const tail = word.replaceAll("\\", "/").replace(UNKNOWN_START, "");
       return [...isAbsolute(tail) ? [resolve(tail)] : [], ...bases.map((base) => join(base, tail, "."))];
     });
@@ -164,4 +199,8 @@ export class NamedFiles {
     return !path.includes("\0") &&
       this.roots.some((root) => isWithin(root, path) && !isWithin(join(root, ".git"), path));
   }
+}
+
+function namedBy(by: NamedPlace["by"], paths: string[], target?: PathTarget): NamedPlace[] {
+  return paths.map((path) => ({ path, by, target }));
 }

@@ -1,6 +1,7 @@
 /** One file of a set-up, as a review sees it. */
 
 import { Buffer } from "node:buffer";
+import { basename } from "node:path";
 import { bytesOf, type CheckedFile, Document, isOfSkill, lenientText } from "../check/document.ts";
 import type { SettingsDocument } from "../check/documents/settings_document.ts";
 import type { ItemKind } from "../load/entry.ts";
@@ -26,6 +27,8 @@ export interface Part {
   namedBy?: string;
   /** True if an agent may start it, should it be a script. */
   mayRun?: boolean;
+  /** True if a command names it directly, and git does not ignore it. */
+  isInCommand?: boolean;
   /** True for someone's own settings, of which no value is shown. */
   isPrivate?: boolean;
   /** Why a walk could not look at it. */
@@ -56,5 +59,5 @@ export function isScript(part: Part): boolean {
   if (hasScriptName(part.file.path)) return true;
   const start = Buffer.from(valueOf(contentOf(part))?.subarray(0, 4) ?? []).toString("latin1");
   // `sh hooks/start` needs neither an ending nor a shebang.
-  return SCRIPT_START.test(start) || (!!part.mayRun && !part.skill && /[\\/][a-z][^.\\/]*$/.test(part.file.path));
+  return SCRIPT_START.test(start) || (!!part.isInCommand && !basename(part.file.path).includes("."));
 }

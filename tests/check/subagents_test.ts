@@ -54,8 +54,10 @@ for (const [name, files, expected] of CASES) {
 test("invalid-subagent says what follows, and what was meant", (box) => {
   box.write(`proj/${AIDE}`, subagent("allowed-tools: Read\n"));
   box.write("proj/.claude/agents/other.md", manifest("other", "Helps.", "tools: Raed\n"));
+  box.write("proj/.claude/agents/titled.md", `# Titled\n\n${manifest("titled")}`);
   assert.deepEqual(findings(box).map(({ message }) => message), [
     'The agent claude does not read "allowed-tools" in a subagent, so the subagent has every tool. Set the limit under "tools".',
     'The agent claude has no tool "Raed", so the subagent does not get it. Did you mean "Read"?',
+    "The frontmatter is not at the top, so claude does not load it. Move what stands before it to the body.",
   ]);
 });

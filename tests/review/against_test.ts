@@ -53,6 +53,7 @@ const NAMING_COMMANDS = {
   "eslint --config=rules.json": "rules.json",
   "npm run tidy": "tools/tidy.js",
   "sh outer.sh": "tools/inner.sh",
+  "sh reader.sh": "notes/today.md",
   "node outer.js": "tools/inner.ts",
   "python3 tools/outer.py": "tools/helper.py",
 };
@@ -64,6 +65,7 @@ for (const [command, path] of Object.entries(NAMING_COMMANDS)) {
       [path]: "ls",
       "package.json": { scripts: { tidy: "node tools/tidy.js", other: "node src/app.js" } },
       "outer.sh": '. "$(dirname "$0")/tools/inner.sh"',
+      "reader.sh": "cat notes/today.md",
       "outer.js": 'import "./tools/inner.js";',
       "tools/outer.py": "import helper",
       "src/app.js": "",
@@ -271,4 +273,43 @@ posixTest("settings behind a linked folder are compared, and a link to ignored o
     "Stop: go",
   ]]);
   assert.doesNotMatch(JSON.stringify(result), /PRIVATE/);
+});
+
+test("a file that a command attaches or runs is compared", (box) => {
+  const review = baseWith(box, {
+    ".claude/commands/go.md": "Follow @docs/steps.md.\n\n!`sh go.sh`",
+    "docs/steps.md": "",
+    "go.sh": "",
+  });
+  assert.deepEqual(changes(review({ "docs/steps.md": "Push.", "go.sh": "ls" })), [
+    "changed docs/steps.md",
+    "changed go.sh",
+  ]);
+});
+
+test("an ignored file of secrets is not searched for hosts because a hook or rule names it", (box) => {
+  const settings = { ...hooks("cat own/key"), permissions: { deny: ["Read(own/other)"] } };
+  const review = baseWith(box, { ".gitignore": "own", [SETTINGS]: settings });
+  const result = review({ "own/key": "https://private.example", "own/other": "https://private.example" });
+  assert.deepEqual([changes(result), details(result)], [["added own/key"], []]);
+});
+
+test("a submodule of the set-up that has not been fetched gets no all-clear", (box) => {
+  const gitmodules = ["vendor/tools", "vendor/other", ".claude/skills"].map((path) =>
+    `[submodule]\n\tpath = ${path}\n`
+  );
+  const result = baseWith(box, { ".gitmodules": gitmodules.join(""), [SETTINGS]: hooks("vendor/tools/go.sh") })();
+  assert.deepEqual(
+    result.diagnostics.map(({ path }) => path),
+    ["vendor/tools", ".claude/skills"].map((it) => box.at(`proj/${it}`)),
+  );
+});
+
+test("past a limit a file is still a change, and is said not to be reviewed", (box) => {
+  const many = (count: number) => Array.from({ length: count }, (_, at) => `a/${at}`);
+  const result = baseWith(box, {})({ ".mcp.json": { list: many(50_000) }, [SETTINGS]: hooks(many(10_001).join(" ")) });
+  assert.deepEqual([changes(result), codes(result)], [[`added ${SETTINGS}`, "added .mcp.json invalid"], [
+    "too-large",
+    "too-large",
+  ]]);
 });

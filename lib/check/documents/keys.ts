@@ -168,7 +168,7 @@ const KEYS: KeyTable = {
   "prompts": pathTo("template"),
   "commands": { ".": pathTo("template"), "*": { "source": pathTo("template"), "content": promptText, "allowedTools": toolList("tool") } },
   "agents": { ".": pathTo("subagent"), "enabled": restrictsIfOff, "*": { "config_file": pathTo("subagent") } },
-  "outputStyles rules apps contextFileName model_instructions_file policyPaths": pathTo("file"),
+  "outputStyles rules apps contextFileName model_instructions_file project_doc_fallback_filenames policyPaths": pathTo("file"),
   "plugins": { "*": { "enabled": toggle("permission", "restriction") } },
   "source": {
     ...REMOTE_SOURCE, ".": pathTo("plugin"),

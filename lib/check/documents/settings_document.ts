@@ -4,8 +4,8 @@ import { extname } from "node:path";
 import { parseJson, parseToml, strictJson } from "../../parse/json.ts";
 import { jsonPositions, type KeyPath, type KeyPosition, tomlPositions, yamlPositions } from "../../parse/positions.ts";
 import { parseWithLibrary } from "../../parse/frontmatter.ts";
-import { type Diagnostic, Failure, failure } from "../../util/diagnostic.ts";
-import { firstCharacters } from "../../util/text.ts";
+import { type Diagnostic, diagnostic, Failure, failure } from "../../util/diagnostic.ts";
+import { firstCharacters, grouped } from "../../util/text.ts";
 import { once } from "../../util/values.ts";
 import { type CheckedFile, Document, readDocument, type Span } from "../document.ts";
 import type { SettingsPlace } from "./places.ts";
@@ -46,6 +46,8 @@ const FRONTMATTER_SYNTAX: Syntax = {
 
 /** How far past its key a value is looked for. */
 const VALUE_REACH = 2000;
+/** Room for a market of some thousands of plugins. */
+const MAX_SETTINGS_VALUES = 50_000;
 const LONGEST_NAME_SHOWN = 100;
 
 export class SettingsDocument {
@@ -65,6 +67,7 @@ export class SettingsDocument {
     const syntax = syntaxOf(file.path, place);
     const parsed = read instanceof Failure ? read : syntax.parse(read);
     if (parsed instanceof Failure) this.problem = parsed.diagnostic;
+    else if (countValues(parsed.value) > MAX_SETTINGS_VALUES) this.problem = tooManyValues(file.path);
     else this.value = parsed.value;
     this.source = read instanceof Failure ? new Document(file, "") : read;
     this.#positions = once(() => this.problem ? undefined : syntax.positions(this.source));
@@ -93,6 +96,18 @@ export class SettingsDocument {
       );
     return below(this.#positions(), []);
   }
+}
+
+function countValues(value: unknown): number {
+  const inner = typeof value === "object" && value !== null ? Object.values(value) : [];
+  return inner.reduce<number>((sum, item) => sum + countValues(item), 1);
+}
+
+function tooManyValues(path: string): Diagnostic {
+  const cause = `The file has more than the limit of ${
+    grouped(MAX_SETTINGS_VALUES)
+  } values, and its keys were not read.`;
+  return diagnostic("too-large", path, cause, "Make it smaller.");
 }
 
 function syntaxOf(path: string, place?: SettingsPlace): Syntax {

@@ -50,8 +50,10 @@ export const invalidManifest: Rule = {
     if (!place) return;
     const document = new SettingsDocument(file, place, source) as PlacedSettings;
     const fault = syntaxFault(document);
+    if (fault && document.problem?.code === "too-large") yield { ...fault, code: "too-large" };
     // Loading has a code of its own for a project's settings.
-    if (fault) yield { ...fault, ...place.role === "settings" ? { code: "invalid-settings" } : { severity: "error" } };
+    else if (fault && place.role === "settings") yield { ...fault, code: "invalid-settings" };
+    else if (fault) yield { ...fault, severity: "error" };
     if (!isFields(document.value) && place.role !== "monitors") return;
     if (isForClaude(document)) yield* refusedByClaude(document, document.value as Fields);
     if (place.role === "market") yield* marketFaults(document, project);

@@ -1,7 +1,7 @@
 /** What an agent makes of a subagent and does not say: it passes over a limit, a tool, a skill or the whole file. */
 
 import { basename, dirname } from "node:path";
-import { LIMIT_KEYS, toolsGivenBy, unreadLimitKeys } from "../../agents/subagent_limits.ts";
+import { defeatsAgents, LIMIT_KEYS, unreadLimitKeys } from "../../agents/subagent_limits.ts";
 import { isItem, lookupKeys, withoutPrefix } from "../../load/entry.ts";
 import { isSkillPath, nameByPath } from "../../parse/dialect.ts";
 import { toolsOf } from "../../parse/tools.ts";
@@ -110,12 +110,15 @@ function loadingFault({ written, agents: [agent], isInPlugin }: SubagentFile, so
     return { cause, hint, subject, at: source.restOfLine(0), ...!isInPlugin && { severity: "error" } };
   };
   if (Object.keys(written).length === 0) {
+    if (/^---\n(?:name|description):/m.test(text)) {
+      return fault("The frontmatter is not at the top", "Move what stands before it to the body.", "frontmatter");
+    }
     // A folder further down often holds pages for the subagents to read.
     const isMeant = /^agents?$/.test(basename(dirname(path))) || /^You are /m.test(text);
     const hint = "Start it with a --- line, a name, a description and another --- line, or move it elsewhere.";
     return isMeant ? fault("The subagent has no frontmatter", hint, "frontmatter") : undefined;
   }
-  if (agent === "claude" && toolsGivenBy(agent, { ...frontmatter, written: { tools: "Read" } }).tools === null) {
+  if (agent === "claude" && defeatsAgents(frontmatter)) {
     return fault("Lines of the frontmatter lack indentation", 'Indent them, below "description: |".', "frontmatter");
   }
   const lacksName = !isInPlugin && agent !== "copilot" && !textOrNull(written.name) && written.description;
