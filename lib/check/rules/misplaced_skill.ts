@@ -15,9 +15,9 @@ import { agentFolderOf, isPluginFolder } from "../places.ts";
 import { firstOfEach, type Project } from "../project.ts";
 import { hasSkillKeys } from "../targets.ts";
 
-/** A name that keeps a file out of the way on purpose, or says that it only tells of the skills. */
+/** A name that keeps a file out of the way on purpose, tells of the skills, or is what a `SKILL.md` is made from. */
 const SET_ASIDE =
-  /^[._]|^(?:archived?|backups?|deprecated|disabled|old|examples?|templates?|readme|index|changelog|licen[cs]e)\b|template\.md$/i;
+  /^[._]|^(?:archived?|backups?|deprecated|disabled|old|examples?|templates?|readme|index|changelog|licen[cs]e)\b|^skill\.\w+\.md$|template\.md$/i;
 
 type Misplacement = [form: string, hint: string];
 

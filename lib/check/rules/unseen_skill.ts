@@ -15,6 +15,7 @@ import type { Project } from "../project.ts";
 /** Every agent reads this folder but Claude Code. */
 const SHARED_FOLDER = ".agents/skills";
 const CLAUDE_FOLDER = ".claude/skills";
+const MOST_PLACES = 3;
 
 export const unseenSkill: ProjectRule = {
   code: "unseen-skill",
@@ -30,7 +31,9 @@ export const unseenSkill: ProjectRule = {
       if (project.viewOf(agent).entries.some(standsForSkill) || project.isIgnored(join(folder, "any"))) continue;
       const unseen = skills().filter(([skill]) => !isSwitchedOffIn(folder, skill, agent, project));
       if (unseen.length === 0) continue;
-      const places = [...new Set(unseen.map(([{ source }]) => project.nameOf(source.path)))].join(", ");
+      const places = [...new Set(unseen.map(([{ dir }]) => project.nameOf(dirname(dir))))].slice(0, MOST_PLACES).join(
+        ", ",
+      );
       const which = unseen.length === 1
         ? "does not see its skill"
         : `sees none of its ${grouped(unseen.length)} skills`;
