@@ -10,42 +10,16 @@ import { checkOptions, checkParameter, HOST_VALUE, pickOptions } from "../option
 import { TEXTS } from "../options/values.ts";
 import { INLINE_ROOT } from "../uploads/inline.ts";
 import { type Code, meaningOf, SELECTABLE, type Severity } from "../util/codes.ts";
-import {
-  causeOf,
-  type Diagnostic,
-  diagnostic,
-  distinct,
-  Failure,
-  type Report,
-  valueOf,
-  withSeverity,
-} from "../util/diagnostic.ts";
+import { causeOf, type Diagnostic, diagnostic, distinct, type Report, valueOf } from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
-import { MAX_FINDINGS } from "../util/limits.ts";
 import { isMarkdown } from "../util/paths.ts";
-import { grouped } from "../util/text.ts";
 import { groupBy } from "../util/values.ts";
+import { documentRules, type Finding, findingsIn, findingsOfProject, PROJECT_RULES } from "./all_rules.ts";
 import { knownAmong, readBaseline } from "./baseline.ts";
-import {
-  type CheckedFile,
-  listBundled,
-  type ProjectRule,
-  readDocument,
-  type Rule,
-  type RuleFault,
-} from "./document.ts";
+import { type CheckedFile, listBundled, readDocument } from "./document.ts";
 import { type Fix, mayWrite } from "./fix.ts";
 import { type CheckInput, inputOfCatalog, inputOfPaths } from "./load.ts";
-import type { Project } from "./project.ts";
-import { deadGlob, deadImport, overAgentLimit, promptsTooLarge } from "./rules/agents.ts";
-import { copiesDiffer, duplicateSkill, repeatedInstructions } from "./rules/copies.ts";
-import { deadPath } from "./rules/dead_path.ts";
-import { FRONTMATTER_RULES } from "./rules/frontmatter.ts";
-import { misplacedSkill } from "./rules/misplaced_skill.ts";
-import { brokenReference, missingFile } from "./rules/references.ts";
-import { SKILL_RULES } from "./rules/skill.ts";
-import { hiddenText, TEXT_RULES } from "./rules/text.ts";
-import { unseenSkill } from "./rules/unseen_skill.ts";
+import { promptsTooLarge } from "./rules/agents.ts";
 import { readCheckSettings } from "./settings.ts";
 
 /** What to look for. Each key is the flag of the same name. */
@@ -76,10 +50,6 @@ export interface CheckResult {
   /** Those about no judged file, then each file's by line, in discovery order. */
   diagnostics: Diagnostic[];
 }
-
-type Finding = Diagnostic & { fix?: Fix };
-
-const PROJECT_RULES: ProjectRule[] = [misplacedSkill, unseenSkill];
 
 const CHECK_KEYS = ["select", "baseline", "maxPromptTokens"] as const;
 const LOAD_KEYS = ["as", "approve", "include", "includeEach", "exclude", "locked", "inlineSkills"] as const;
@@ -214,45 +184,6 @@ function inOrder(findings: Finding[], files: Map<string, CheckedFile>): Finding[
   return [...byFile.get(undefined) ?? [], ...[...files.values()].flatMap((it) => byFile.get(it)?.sort(byLine) ?? [])];
 }
 
-function findingsIn(file: CheckedFile, rules: Rule[], project: Project): Finding[] {
-  const document = readDocument(file);
-  if (document instanceof Failure) {
-    // Loading has told of an invalid file. A bundled one that cannot be read leaves its skill sound, but unchecked.
-    return file.isUnparsed ? [] : [withSeverity(file.skill ? "warning" : "error", document.diagnostic)];
-  }
-  const found: Finding[] = [];
-  for (const { code, reads, find } of file.isUnparsed ? [hiddenText] : rules) {
-    if (!reads.includes(file.kind)) continue;
-    const faults: RuleFault[] = [];
-    for (const fault of find(document, project)) if (faults.push(fault) > MAX_FINDINGS) break;
-    if (faults.splice(MAX_FINDINGS).length > 0) {
-      const cause = `Findings of ${code} past the limit of ${grouped(MAX_FINDINGS)} in one file are not listed.`;
-      found.push(diagnostic("too-large", file.path, cause, "Repair these, and check again."));
-    }
-    for (const fault of faults.sort((a, b) => (a.at?.offset ?? 0) - (b.at?.offset ?? 0))) {
-      const { cause, hint, at, subject, severity, fix } = fault;
-      const finding = { ...diagnostic(fault.code ?? code, file.path, cause, hint), ...at && document.locate(at) };
-      found.push({
-        ...finding,
-        ...subject && { subject },
-        ...severity && { severity },
-        fix: fix && { ...fix, document },
-      });
-    }
-  }
-  // Both rules find a bundled file that is missing, and the optional one says so more exactly.
-  const missing = new Set(found.filter(({ code }) => code === "missing-file").map(({ subject }) => subject));
-  return found.filter(({ code, subject }) => code !== "dead-path" || !missing.has(subject));
-}
-
-function findingsOfProject({ code, find }: ProjectRule, input: CheckInput): Finding[] {
-  return Array.from(find(input), ({ path, cause, hint, subject, links }) => ({
-    ...diagnostic(code, path, cause, hint),
-    ...subject && { subject },
-    fix: links?.length ? { links, fs: input.project.fs } : undefined,
-  }));
-}
-
 /** The real file is the one to edit and to annotate. Only the link says why it was checked as it was. */
 function placedInRealFile(finding: Diagnostic, path: string): Pick<Diagnostic, "path" | "message"> {
   if (path === finding.path) return finding;
@@ -271,15 +202,4 @@ function severityOf({ code, severity }: Diagnostic, file?: CheckedFile): Severit
   // The specification says nothing of these, and agents differ in what frontmatter they take.
   if ((file?.kind === "instructions" || file?.kind === "subagent") && /yaml|frontmatter/.test(code)) return severity;
   return (file?.isForgiven && IF_FORGIVEN[code]) || (severity === "warning" ? severityUnderCheck(code) : severity);
-}
-
-export function allRules(): (Rule | ProjectRule)[] {
-  return [...documentRules(), ...PROJECT_RULES];
-}
-
-/** Made for each run, since a rule may remember the documents that it has seen. */
-function documentRules(): Rule[] {
-  const ofPaths = [brokenReference, missingFile, deadPath, deadImport, deadGlob];
-  const ofSetUp = [copiesDiffer(), duplicateSkill(), overAgentLimit, repeatedInstructions()];
-  return [...SKILL_RULES, ...FRONTMATTER_RULES, ...TEXT_RULES, ...ofPaths, ...ofSetUp];
 }

@@ -19,8 +19,7 @@ import { keepsScope } from "../util/names.ts";
 import { ancestors, isWithin, withoutMd } from "../util/paths.ts";
 import { groupBy } from "../util/values.ts";
 import { type CheckedFile, type DocumentKind, readDocument } from "./document.ts";
-import { manifestsOf } from "./documents/manifests.ts";
-import { settingsPlaceOf } from "./documents/places.ts";
+import { isAboveCwd, manifestsIn, manifestsUnder, roleFinder } from "./manifest_files.ts";
 import {
   agentFolderOf,
   areForDifferentAgents,
@@ -57,7 +56,7 @@ const SAID_ONCE: Code[] = ["collision", "untrusted", "not-in-cwd"];
 /** A catalog, with what the agents in use find in its project. */
 export function inputOfCatalog(catalog: Catalog): CheckInput {
   const { layout: { sources, trust }, config, entries } = storeOf(catalog);
-  const { host: { cwd }, options, fs } = config;
+  const { host: { cwd }, options } = config;
   const project = new Project(config, cwd, filesAmong(entries));
   // A copy for another agent is right, and `copies-differ` tells if it has drifted.
   const isCopy = ({ code, winner, loser }: Collision): boolean =>
@@ -79,8 +78,9 @@ export function inputOfCatalog(catalog: Catalog): CheckInput {
 
   // No agent loads what a repository publishes, and its owner wants that checked most of all.
   const taken = new Set(input.files.map(({ realPath }) => realPath));
+  const roleOf = roleFinder(project);
   const published = project.filesOutsideSkills().filter(({ path, realPath }) => {
-    const role = !taken.has(realPath) && roleByPlace(fs, path);
+    const role = !taken.has(realPath) && roleOf(path);
     return (role === "skill" ? !agentFolderOf(path) : role === "template" || role === "subagent") && isShipped(path);
   }).map(({ path }) => path);
   if (published.length === 0) return input;
@@ -112,14 +112,15 @@ export function inputOfPaths(given: Config, targets: CheckTargets, surveyed?: Pr
     : loadedByAgents(project, isWanted, isNamed);
   const below = paths.some((path) => fs.isFolder(path)) ? project.filesOutsideSkills().map(({ path }) => path) : [];
   const taken = new Set(loaded.entries.filter(wasRead).map(({ realPath }) => realPath));
+  const roleOf = roleFinder(project);
   const placed = [...paths.filter((path) => fs.isFile(path)), ...below.filter(isNamed)].flatMap((path) => {
     // A review would rather see a page too many than miss a stranger's command.
-    const role = roleByPlace(fs, path) ?? (config.confinedTo && isAmongTemplates(path) ? "template" : "other");
+    const role = roleOf(path) ?? (config.confinedTo && isAmongTemplates(path) ? "template" : "other");
     return role === "skill" || role === "other" ? [] : fileByPlace(role, path, reader, project);
   }).filter(({ realPath }) => !taken.has(realPath) && taken.add(realPath));
   const findings = placed.flatMap((file) => (file.dialect && valueOf(readDocument(file))?.frontmatter.findings) ?? []);
 
-  const manifests = config.confinedTo ? [] : manifestsUnder(paths, project);
+  const manifests = config.confinedTo ? [] : manifestsUnder(paths, isNamed, project);
   placed.push(...manifests.map((path) => fileByPlace("manifest", path, reader, project)));
 
   const others = [...loaded.entries.filter(wasRead), ...placed];
@@ -139,27 +140,6 @@ export function inputOfPaths(given: Config, targets: CheckTargets, surveyed?: Pr
 export function isUnderAny(fs: FileSystem, paths: string[]): (path: string) => boolean {
   const named = new Set(paths.flatMap((path) => [path, fs.canonical(path)]));
   return (path) => ancestors(path).some((place) => named.has(place));
-}
-
-/** Where no project is searched, as in home, there are none. */
-function manifestsIn(project: Project): string[] {
-  return project.filesOutsideSkills().length > 0 ? [...manifestsOf(project).documents.keys()] : [];
-}
-
-/** One that is typed counts even if it is ignored, as long as its name says what it is. */
-function manifestsUnder(paths: string[], project: Project): string[] {
-  const { fs } = project;
-  if (!paths.some((path) => fs.isFolder(path) || settingsPlaceOf(path))) return [];
-  const typed = paths.filter((path) => {
-    const place = settingsPlaceOf(path);
-    return place && place.role !== "other" && !place.isAmbiguous && fs.isFile(path);
-  });
-  return [...new Set([...manifestsIn(project).filter(isUnderAny(fs, paths)), ...typed])];
-}
-
-/** Whether a file holds the settings of a folder on the way to cwd. */
-function isAboveCwd(path: string, { layout }: Project): boolean {
-  return layout.places.upwards.some((folder) => folder === settingsPlaceOf(path)?.base);
 }
 
 /** The agents' files that are wanted, and what is wrong with them or with anything else that `isNamed`. */

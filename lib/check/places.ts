@@ -22,7 +22,7 @@ const ROLES_BY_PLACE: [RegExp, FileRole][] = [
   [/\/(?:(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?\.md|copilot-instructions\.md|\.cursorrules)$/, "instructions"],
   [/\/\.r?pi\/(?:agent\/)?(?:APPEND_)?SYSTEM\.md$/, "instructions"],
 ];
-const IN_PLUGIN = /^(.*)\/(commands|agents)\/(?!README\.md$)[^/]+\.md$/;
+const IN_PLUGIN = /^(.*)\/(commands|agents)\/(?:[^/]+\/){0,3}(?!README\.md$)[^/]+\.md$/;
 const IN_AGENT_FOLDER = /^(.*)\/(\.[^/]+)\/(?:skills?|commands?|prompts|agents?|rules|instructions)\//;
 const NOT_PUBLISHED =
   /(?<!\/(?:skills?|plugins|commands?|agents?|rules))\/(?:[_.]{0,2}(?:[\w-]+[-_])?(?:tests?|fixtures?|snapshots|mocks)_{0,2}|test[-_]?(?:data|cases|files)|e2e|evals?|vendor|third[-_]party)\/(?!(?:skill|agents|claude)\.md$)/i;

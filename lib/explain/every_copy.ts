@@ -149,7 +149,7 @@ function unreadSources(store: Store, widest: Layout): UnreadSource[] {
   const passedBy = [...layout.agents].flatMap(([agent, config]) =>
     (config.unreadSources?.() ?? []).map(({ reason, ...spec }) => ({ source: layout.toSource(spec, agent), reason }))
   );
-  return [...belowSkills, ...byRule, ...unasked.filter(({ reason }) => reason), ...passedBy];
+  return [...passedBy, ...belowSkills, ...byRule, ...unasked.filter(({ reason }) => reason)];
 }
 
 /** No agent opens an archive in its folder of skills. It is opened here, to find a skill by its name. */

@@ -29,7 +29,7 @@ export const CODES = {
   "copies-differ": { severity: "warning", check: "only", cause: "copies of one skill for different agents have drifted apart", cure: "bring them in line, or link one to the other" },
   "dead-glob": { severity: "warning", check: "only", cause: "the globs of a rule or skill match no file", cure: "correct the glob, or delete the file" },
   "dead-import": { severity: "warning", check: "only", cause: "an `@path` that is meant as a file loads none", cure: "correct the path, or set it apart with spaces" },
-  "dead-path": { severity: "warning", check: "only", cause: "a path in code or a command line has moved, is gone, or has another letter case", cure: "correct the path, or remove it" },
+  "dead-path": { severity: "warning", check: "selected", cause: "a path in code or a command line has moved, is gone, or has another letter case", cure: "correct the path, or remove it" },
   "description-too-long": { severity: "error", check: "only", cause: "`description` has over 1,024 characters", cure: "move the detail to the body" },
   "disabled": { severity: "error", cause: "the skill asked for has `enabled: false`", cure: "remove that key" },
   "drift": { severity: "warning", check: "error", cause: "a skill, instruction file or other file is not the one in the lock", cure: "review the change, and run `lock` again" },

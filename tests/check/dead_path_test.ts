@@ -11,7 +11,7 @@ function project(box: Sandbox) {
   box.mkdir("proj/submodule");
   return (text: string, path = "CLAUDE.md") => {
     box.write(`proj/${path}`, text);
-    return check(box, [path]);
+    return check(box, [path], { select: ["dead-path"] });
   };
 }
 
@@ -57,7 +57,7 @@ test("paths are judged in the project's own commands and skills, and not in thos
   }
   assert.deepEqual(brief(found("`src/a.ts` `src/b.ts` `lib/c.ts` `lib/d.ts`", ".claude/commands/go.md")), []);
   box.write("proj/.agents/skills/tea/scripts/run.sh", "");
-  assert.deepEqual(brief(check(box, [".agents"], { select: ["missing-file"] })), [
+  assert.deepEqual(brief(check(box, [".agents"], { select: ["dead-path", "missing-file"] })), [
     "warning missing-file:5",
   ]);
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import process from "node:process";
-import { allRules } from "../../lib/check/check.ts";
+import { allRules } from "../../lib/check/all_rules.ts";
 import { type Code, CODES, meaningOf, SELECTABLE } from "../../lib/util/codes.ts";
 
 const UNDER_CHECK = { error: "error", only: "only there", selected: "with `--select`" };

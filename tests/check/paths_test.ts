@@ -186,3 +186,12 @@ linuxTest("a folder that cannot be entered gets no all-clear, unless it is ignor
     for (const folder of shut) chmodSync(folder, 0o755);
   }
 });
+
+test("a plugin's subagents are checked in subfolders, and wherever its manifest lists them", (box) => {
+  box.write("proj/kit/.claude-plugin/plugin.json", { name: "kit", agents: ["./reader.md"] });
+  const pages = ["reader.md", "agents/deep/writer.md"].map((path) => box.write(`proj/kit/${path}`, manifest("aide")));
+  box.write("proj/kit/notes.md", "Notes.");
+  for (const { paths } of [checkCatalog(box.catalog()), check(box, ["kit"])]) {
+    assert.deepEqual(paths.filter((path) => path.endsWith(".md")).sort(), pages.toSorted());
+  }
+});

@@ -3,7 +3,8 @@
 import { createHash } from "node:crypto";
 import { basename, dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { allRules, type CheckResult, severityUnderCheck } from "../../check/check.ts";
+import { allRules } from "../../check/all_rules.ts";
+import { type CheckResult, severityUnderCheck } from "../../check/check.ts";
 import { DISK } from "../../fs/file_system.ts";
 import { type Code, CODES, type Severity } from "../../util/codes.ts";
 import type { Diagnostic } from "../../util/diagnostic.ts";
