@@ -61,7 +61,9 @@ export { Conversation, type ConversationOptions } from "./serve/conversation.ts"
 export type { InputSchema, Tool, ToolDefinition, ToolFile, ToolFormats, ToolResult } from "./serve/tool.ts";
 export { skillTools } from "./serve/offer.ts";
 export { type ToolOptions } from "./serve/tool.ts";
-export { expandMessage, expandTemplate, type Expansion, type Invoked } from "./use/expand.ts";
+export { expandMessage, expandTemplate, type Expansion } from "./use/expand.ts";
+export type { Invoked } from "./use/skill_text.ts";
+export type { AfterRunning, RunCommand } from "./serve/run.ts";
 export type { SeenOptions } from "./use/marks.ts";
 export type { PageOptions, TextPage } from "./use/pages.ts";
 export type { RequestOptions } from "./use/request.ts";

@@ -174,7 +174,7 @@ export class Store {
     if (!entry) return [];
     const isLocked = ({ name }: SkillFile): boolean => !this.verifier || !!this.verifier.digestFor(entry, name);
     const ofOwn: Report = (finding) => this.#isLeftOut()(finding.path) || report(finding);
-    return new SkillFolder(entry, entry.source, this.layout.trust.ignores).bundled(ofOwn)
+    return new SkillFolder(entry, entry.source, this.layout.trust.currentIgnores()).bundled(ofOwn)
       .filter((file) => this.#isChosen(file) && isLocked(file));
   }
 
@@ -183,7 +183,7 @@ export class Store {
     if (name === basename(path) && isSkillFileName(name)) return this.bytes(path, limit);
     const entry = this.#servable(path);
     if (entry instanceof Failure) return entry;
-    const file = new SkillFolder(entry, entry.source, this.layout.trust.ignores).find(name);
+    const file = new SkillFolder(entry, entry.source, this.layout.trust.currentIgnores()).find(name);
     return file && this.#isChosen(file) ? this.fileBytes(path, file, limit) : undefined;
   }
 

@@ -3,6 +3,7 @@
 import { dirname, relative } from "node:path";
 import { fileTypeOf } from "../fs/reader.ts";
 import { plainText } from "../parse/markdown.ts";
+import type { Ignores } from "../trust/ignores.ts";
 import { diagnostic, type Report, withSeverity } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { MAX_IMPORT_WORDS } from "../util/limits.ts";
@@ -14,7 +15,7 @@ import type { Layout } from "./layout.ts";
 import type { ImportRules, InstructionSource } from "./profile.ts";
 
 /** A word also starts after the marks of a quote or of bold text. */
-export const IMPORT_WORD = /(?<=(?:^|[\s>]|\*\*)[*_]{0,3})@((?:\\ |\S)+)/g;
+const WORD = /(?<=(?:^|[\s>]|\*\*)[*_]{0,3})@((?:\\ |\S)+)/g;
 const CLOSING_MARKS = ".,:;!?)]}*_";
 
 /** The files that a loaded one brings in after itself. */
@@ -40,25 +41,27 @@ export function importsOf(
     path,
     reader,
     format: { imports: rules, tidy: format?.tidy },
-    fileType: reader.confinement.roots && isOrdinaryFile(path, layout) ? fileTypeOf(path) : undefined,
+    fileType: reader.confinement.roots && isOrdinaryFile(path, layout, layout.trust.ignores)
+      ? fileTypeOf(path)
+      : undefined,
     offBecause: isTooDeep ? () => `It is imported too deep, by ${entry.path}. ${hint}` : rules.offBecause,
   }));
 }
 
 /** What a project that is not approved may import beside Markdown. Its secrets have dot names, or are ignored. */
-export function isOrdinaryFile(path: string, layout: Layout): boolean {
+export function isOrdinaryFile(path: string, layout: Layout, ignores: Ignores): boolean {
   if (isMarkdown(path)) return false;
   const { realRoot } = layout.trust;
   const realPath = layout.config.fs.canonical(path);
   return isWithin(realRoot, realPath) && !hasDotName(relative(realRoot, realPath)) &&
-    !layout.trust.ignores.has(realPath);
+    !ignores.has(realPath);
 }
 
 function importedPaths(entry: InstructionEntry, rules: ImportRules, { fs, host }: Config, report: Report): string[] {
   const { path, realPath, content } = entry;
   if (!content.includes("@")) return [];
   const text = plainText(content, rules.inHtml);
-  const words = [...new Set(Array.from(text.matchAll(IMPORT_WORD), ([, word]) => word))];
+  const words = [...new Set(Array.from(text.matchAll(WORD), ([, word]) => word))];
   if (words.length > MAX_IMPORT_WORDS) {
     const cause = `Words with an @ past the limit of ${grouped(MAX_IMPORT_WORDS)} were not looked for as files.`;
     report(diagnostic("too-large", path, cause, "Put them in code spans."));

@@ -50,11 +50,8 @@ export class Trust {
   /** For the folders that `--skills` and `--templates` name. They may be uploads, so only this very call can approve them. */
   readonly named: Reader;
   readonly realRoot: string;
-  /** All that git would ignore. */
-  readonly ignores: Ignores = new Ignores(
-    this,
-    memoized((root) => userIgnoreFiles(this.fs, this.host, this.places.home, root)),
-  );
+  /** All that git would ignore. Each ignore file is read once, so this is for the load itself. */
+  readonly ignores: Ignores = this.currentIgnores();
   /** The same without the user's own ignore files, for an answer that must be alike on every machine. */
   readonly sharedIgnores: Ignores = new Ignores(this, () => []);
   readonly #stores: () => { path: string; decisions?: Map<string, boolean> }[];
@@ -89,6 +86,11 @@ export class Trust {
     this.open = new Reader(fs);
     this.project = this.#readerFor(this.realRoot, "the project", this.decision);
     this.named = approve === true ? this.open : this.#readerForNamed(flags.paths, flags.readsProject);
+  }
+
+  /** For a read after the load. A server may keep its catalog long after a line has been added. */
+  currentIgnores(): Ignores {
+    return new Ignores(this, memoized((root) => userIgnoreFiles(this.fs, this.host, this.places.home, root)));
   }
 
   get isApproved(): boolean {

@@ -91,7 +91,7 @@ function attachedBytes(
   const holdsFile = ({ kind, path }: Source): boolean => kind !== "subagents" && isWithin(fs.canonical(path), realPath);
   if (filters.length > 0 && layout.sources.some(holdsFile)) return undefined;
 
-  const isOrdinary = isOrdinaryFile(path, layout);
+  const isOrdinary = isOrdinaryFile(path, layout, layout.trust.currentIgnores());
   // An approval is of the project's authors, and not of whoever chose an argument.
   if (hasArgument && !isOrdinary && !(isMarkdown(realPath) && isWithin(layout.trust.realRoot, realPath))) return;
   const reader = readerFor(store, item, source, path);

@@ -19,8 +19,6 @@ import { LEADING_COMMAND, mentionsIn } from "./mentions.ts";
 import { REQUEST_KEYS, type RequestOptions, SkillRequest } from "./request.ts";
 import { describeInvoked, digestsOf, type Invoked, paragraphs, type Use, useOf, wholeSkillText } from "./skill_text.ts";
 
-export type { Invoked };
-
 export const SKILL_PREFIX = "skill:";
 
 /** A command, as the message that it stands for. */

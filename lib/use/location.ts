@@ -4,9 +4,8 @@ import type { Store } from "../load/catalog.ts";
 import type { PathMap } from "../util/path_map.ts";
 
 export function locationOf(store: Store, paths: PathMap, path: string): string | undefined {
-  const fs = store.entryAt(path)?.source.reader.fs ?? store.config.fs;
-  if (fs.isOnDisk(path)) return paths.apply(path);
+  if (store.isOnDisk(path)) return paths.apply(path);
   // A mapping of a folder that holds the archive unpacks nothing.
   const mapped = paths.hostFolderOf(path);
-  return mapped !== undefined && !fs.isOnDisk(mapped) ? paths.apply(path) : undefined;
+  return mapped !== undefined && !store.config.fs.isOnDisk(mapped) ? paths.apply(path) : undefined;
 }

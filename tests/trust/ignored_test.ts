@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import * as fc from "fast-check";
-import { buildPrompt, driftFindings, makeLock, readBundledFile, showSkill } from "../../lib/mod.ts";
+import { buildPrompt, driftFindings, expandMessage, makeLock, readBundledFile, showSkill } from "../../lib/mod.ts";
 import { run } from "../support/cli.ts";
 import { git } from "../support/git.ts";
 import { asOrdinaryUser } from "../support/ordinary_user.ts";
@@ -33,6 +33,18 @@ test("the user's own ignore file withholds a file from a skill, an import and th
   const { lock } = makeLock(catalog);
   assert.deepEqual([Object.keys(lock.skills.mail), lock.ignores], [["SKILL.md", "steps.md"], undefined]);
   assert.deepEqual(driftFindings(box.catalog({ locked: box.write("skills.lock", lock) })), []);
+});
+
+test("a catalog that is kept obeys a line that is added later", (box) => {
+  mail(box);
+  box.write("proj/token.json", "PRIVATE");
+  box.write("proj/.claude/commands/send.md", "Use @token.json now");
+  const catalog = box.catalog();
+  const served = () => [showSkill(catalog, "mail").files, /PRIVATE/.test(expandMessage(catalog, "/send").text)];
+  assert.deepEqual(served(), [["steps.md", "token.json"], true]);
+  box.write("proj/.gitignore", "token.json\n");
+  assert.deepEqual(served(), [["steps.md"], false]);
+  assert.throws(() => readBundledFile(catalog, "mail", "token.json"));
 });
 
 test("git's configuration says where that file is", () => {

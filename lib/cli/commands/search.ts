@@ -1,5 +1,6 @@
 import type { SearchResult } from "../../catalog/search.ts";
 import { unloadedSkillsNote } from "../../explain/unloaded.ts";
+import { locationOf } from "../../use/location.ts";
 import { diagnostic, usageError } from "../../util/diagnostic.ts";
 import { withoutHiddenText } from "../../util/hidden_text.ts";
 import { MAX_REQUEST_LENGTH } from "../../util/limits.ts";
@@ -20,14 +21,17 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const { catalog, results: found } = await openAndSearch(invocation, query, flags.limit, {});
   addDiagnostics(invocation, [
     ...catalog.diagnostics,
-    ...paths.unmapped(found),
+    ...paths.unmapped(found.filter(({ path }) => catalog.store.isOnDisk(path))),
     ...unloadedSkillsNote(catalog, found.length === 0 ? "noMatch" : "noProjectSkill"),
   ]);
   if (query.length > MAX_REQUEST_LENGTH) {
     const cause = `Only the first ${grouped(MAX_REQUEST_LENGTH)} characters of the query count.`;
     addDiagnostics(invocation, [diagnostic("too-large", host.cwd, cause, "Shorten it.")]);
   }
-  const results = found.map((result) => ({ ...result, path: paths.apply(result.path) }));
+  const results = found.map((result) => ({
+    ...result,
+    path: locationOf(catalog.store, paths, result.path) ?? result.path,
+  }));
   return {
     explains: "not-loaded",
     json: () => ({ results }),

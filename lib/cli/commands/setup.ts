@@ -33,11 +33,11 @@ export function runSources(invocation: Invocation): Outcome {
   );
   return {
     json: () => ({
-      sources: sources.map(({ kind, scope, path, agent }) => ({
+      sources: sources.map(({ kind, scope, path, agent, reader }) => ({
         kind,
         scope,
         path,
-        exists: DISK.exists(path),
+        exists: reader.fs.exists(path),
         agent,
       })),
       systemPrompt: catalog.systemPrompt?.path ?? null,
@@ -73,7 +73,7 @@ function sourceRows(screen: Screen, catalog: Catalog, kind: SourceKind): Cell[][
   };
   return catalog.store.layout.sources.filter((source) => source.kind === kind).map((source): Cell[] => {
     const path = screen.prose(source.path);
-    if (DISK.exists(source.path)) return [source.scope, { text: state(source), style: "green" }, path];
+    if (source.reader.fs.exists(source.path)) return [source.scope, { text: state(source), style: "green" }, path];
     return [source.scope, "absent", path].map((text) => ({ text, style: "dim" }));
   });
 }
