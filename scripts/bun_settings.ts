@@ -42,6 +42,8 @@ export function bunSettings({ entry, output, isAheadOfTime, target }: BunBuild):
       // Without these, a `.env` or `bunfig.toml` in someone else's repository would configure the binary.
       autoloadDotenv: false,
       autoloadBunfig: false,
+      // `index` asks for a collection now and then, which halves its memory.
+      execArgv: ["--expose-gc"],
       disallowCodeGenerationFromStrings: "strict",
       trim: { allow: ["sqlite"], remove: removed.flatMap((names) => names.split(" ")) },
     },

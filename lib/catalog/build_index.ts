@@ -1,6 +1,5 @@
 import { RECORDS_MARK } from "../fs/records.ts";
-import { writeIndex } from "../index/write.ts";
-import type { Catalog } from "../load/catalog.ts";
+import { type IndexSummary, writeIndex } from "../index/write.ts";
 import { type CatalogOptions, withOptions } from "../load/config.ts";
 import { checkOptions, checkParameter } from "../options/check.ts";
 import { CATALOG_KEYS } from "../options/table.ts";
@@ -42,11 +41,11 @@ export function buildIndex(
   const given = configOf({ ...checkOptions(options, CATALOG_KEYS), index: undefined });
   if (given.filters.length > 0) throw filterRefusal(given.host.cwd);
   const config = withOptions(given, { without: ["subagents", "system", "append", "context"] });
-  let catalog!: Catalog;
+  let summary!: IndexSummary;
   const path = writeOutput(config, file, INDEX, (draft) => {
-    catalog = writeIndex(draft, config, onProgress);
+    summary = writeIndex(draft, config, onProgress);
   });
-  return { path, skills: catalog.skills.length, diagnostics: catalog.diagnostics };
+  return { path, ...summary };
 }
 
 /** A restriction that rested on an index would be gone whenever the index was damaged. */

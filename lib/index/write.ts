@@ -2,6 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { FINE_TICK_MS } from "../fs/file_system.ts";
+import type { Reader } from "../fs/reader.ts";
 import { checksumOfFile, type Extent, type RecordWriter, writeRecords } from "../fs/records.ts";
 import type { Catalog, Store } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
@@ -13,6 +14,7 @@ import { skillDigestsOf } from "../load/verify.ts";
 import { foldedTag } from "../match/skill_filter.ts";
 import { allTagsOf, type Skill } from "../parse/skill.ts";
 import { searchedBodyOf } from "../search/body.ts";
+import type { SearchDocument } from "../search/term_index.ts";
 import { causeOf, type Diagnostic, diagnostic, Failure, SkillrootError } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { sleep } from "../util/system_error.ts";
@@ -25,47 +27,68 @@ import { writeTerms } from "./terms.ts";
 /** So that none of them needs much memory to write or read. */
 const ROWS_A_PAGE = 2000;
 
-/** Gives the catalog that it was made from. It throws if something could not be read. */
-export function writeIndex(path: string, config: Config, onProgress?: (done: number, total: number) => void): Catalog {
-  // A file that has only just been written has no fingerprint yet.
-  sleep(2 * FINE_TICK_MS);
-  const stamp = lockStamp(config);
-  const catalog = load(config);
-  const { store, host } = catalog;
-  const [unread] = unreadIn(catalog);
-  if (unread) throw cannotIndex(unread);
+/** What the build's load gave. */
+export interface IndexSummary {
+  skills: number;
+  diagnostics: Diagnostic[];
+}
 
-  const skills = offeredSkills(catalog);
-  const { skills: folders, pack } = config.options;
+/** It throws if something could not be read. */
+export function writeIndex(
+  path: string,
+  config: Config,
+  onProgress?: (done: number, total: number) => void,
+): IndexSummary {
+  const { host, options: { skills: folders, pack } } = config;
   const flags = { skills: folders?.map((it) => resolveTyped(host, it)), pack: pack && resolveTyped(host, pack) };
+  let summary!: IndexSummary;
   writeRecords(path, (writer): IndexHeader => {
-    // The lock may have been replaced between its stamp and its reading.
-    const hasList = stamp && stamp.digest === lockStamp(config)?.digest && hasAllLocked(store);
-    const list = hasList ? { stamp, ...writeList(writer, catalog, skills) } : undefined;
+    const loaded = loadAndList(writer, config);
+    const { skills, list } = loaded;
+    summary = loaded.summary;
     const documents: Extent[] = [];
-    function* withBodies(): Generator<[Skill, Uint8Array]> {
+    function* withBodies(): Generator<[SearchDocument, Uint8Array]> {
       const page: StoredDocument[] = [];
-      for (const [number, skill] of skills.entries()) {
-        const { name, description, path, tags, triggers } = skill;
-        const entry = store.entryAt(path)!;
-        const fingerprint = entry.source.reader.fs.fingerprint(path);
-        const body = searchedBodyOf(entry.source.reader, path);
+      for (const [number, { reader, ...skill }] of skills.entries()) {
+        // Left to itself, a collector lets the heap grow to several times what is in use. The binary has `gc`.
+        if (number % ROWS_A_PAGE === 0) (globalThis as { gc?(): void }).gc?.();
+        const fingerprint = reader.fs.fingerprint(skill.path);
+        const body = searchedBodyOf(reader, skill.path);
         if (body instanceof Failure) throw cannotIndex(body.diagnostic);
-        page.push({ path, name, description, tags, triggers, fingerprint, digest: digestOf(body) });
+        page.push({ ...skill, fingerprint, digest: digestOf(body) });
         if (page.length === ROWS_A_PAGE || number === skills.length - 1) documents.push(writer.put(page.splice(0)));
         onProgress?.(number + 1, skills.length);
         yield [skill, body];
       }
     }
-    return {
-      release: VERSION,
-      flags,
-      terms: writeTerms(writer, skills.length, withBodies()),
-      documents,
-      list,
-    };
+    return { release: VERSION, flags, terms: writeTerms(writer, skills.length, withBodies()), documents, list };
   });
-  return catalog;
+  return summary;
+}
+
+/** The catalog takes most of the memory, so only what is needed to count the words outlives this. */
+function loadAndList(
+  writer: RecordWriter,
+  config: Config,
+): { skills: (SearchDocument & { path: string; reader: Reader })[]; list?: LockedList; summary: IndexSummary } {
+  // A file that has only just been written has no fingerprint yet.
+  sleep(2 * FINE_TICK_MS);
+  const stamp = lockStamp(config);
+  const catalog = load(config);
+  const { store, diagnostics } = catalog;
+  const [unread] = unreadIn(catalog);
+  if (unread) throw cannotIndex(unread);
+
+  const offered = offeredSkills(catalog);
+  // The lock may have been replaced between its stamp and its reading.
+  const hasList = stamp && stamp.digest === lockStamp(config)?.digest && hasAllLocked(store);
+  return {
+    skills: offered.map(({ name, description, path, tags, triggers }) => (
+      { name, description, path, tags, triggers, reader: store.entryAt(path)!.source.reader }
+    )),
+    list: hasList ? { stamp, ...writeList(writer, catalog, offered) } : undefined,
+    summary: { skills: catalog.skills.length, diagnostics },
+  };
 }
 
 function lockStamp({ fs, lock }: Config): Stamp | undefined {
