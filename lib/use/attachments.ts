@@ -1,5 +1,5 @@
 /**
- * The files that a skill or command brings with `@path`. Only one in an agent's own folders brings any.
+ * The files that a skill or command brings with `@path`.
  *
  * The rule is that for imports. A path starts at the working folder, so even the user's own command may name a file of
  * a stranger's project, and that is judged as the project's.
@@ -38,7 +38,7 @@ export interface NamedPath {
 export function attachedFiles(request: SkillRequest, item: Skill | Template, named: readonly NamedPath[]): string[] {
   const { catalog: { store, host }, paths, report } = request;
   const source = store.entryAt(item.path)?.source;
-  if (!source || source.scope === "flag" || store.config.lock) return [];
+  if (!source || store.config.lock) return [];
 
   const attached = new Map<string, string>();
   let room = MOST_ATTACHED_BYTES;

@@ -57,6 +57,7 @@ export function fillBody(
   const filled = [...inText, ...inCommands.filter((_, index) => commands[index].isSafe).flat()];
   const replacements = [...inText, ...actions.map((action, index) => inPlaceOf(body, action, commands[index]))];
 
+  // Only an agent's own folders have a style, so a named folder, an archive or a row brings no file.
   const words = style && !isRestored && body.includes("@")
     ? ACTION_SYNTAXES[style].files(blanked(body, actions)).filter(({ offset, end }) => end - offset <= MAX_PATH_LENGTH)
     : [];

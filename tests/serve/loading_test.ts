@@ -158,7 +158,7 @@ test("a path that leads into another skill is served if the model may load that 
 });
 
 posixTest("a skill with no folder has no location, until a mapping gives it one", async (box) => {
-  const body = "Run {baseDir}/go.sh !`${CLAUDE_SKILL_DIR}/go.sh`";
+  const body = "Run {baseDir}/go.sh !`ls ${CLAUDE_SKILL_DIR}/go.sh`";
   const inlineSkills = { tea: { "SKILL.md": manifest("tea", "Makes tea.", "", body), "a.png": { base64: "AP8=" } } };
   const told = async (mapPath: string[]) => {
     const chat = open(box, { inlineSkills, mapPath });
@@ -176,7 +176,7 @@ posixTest("a skill with no folder has no location, until a mapping gives it one"
   }
   const { texts, ...rest } = await told(["/inlineSkills=/sandbox"]);
   assert.ok(texts.every((text) => text.includes("/sandbox/tea/")));
-  assert.deepEqual(rest, { pending: ["/sandbox/tea/go.sh"], listed: ["tea"], warnings: [] });
+  assert.deepEqual(rest, { pending: ["ls /sandbox/tea/go.sh"], listed: ["tea"], warnings: [] });
 });
 
 test("conversations that share a catalog each have their own rows, and their files", async (box) => {

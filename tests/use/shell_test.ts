@@ -56,16 +56,16 @@ const SOMETIMES = [
   `eval "printf %s '<§>'"`,
 ];
 
-posixTest("a real shell gets each value back exactly, wherever it was put", (box) => {
+posixTest("a real shell gets each value back exactly, wherever it was put", async (box) => {
   const property = fc.property(fc.constantFrom(...ALWAYS, ...SOMETIMES), VALUE, (template, value) => {
     const command = fill(template, value);
     if (command === undefined) return assert.ok(SOMETIMES.includes(template));
     for (const output of printed(box, command)) assert.equal(output.replace(/\n$/, ""), `<${value}>`);
   });
-  fc.assert(property, runs(200));
+  await fc.assert(property, runs(200));
 });
 
-posixTest("no value is run, whatever syntax is round it", (box) => {
+posixTest("no value is run, whatever syntax is round it", async (box) => {
   // deno-fmt-ignore
   const syntax = textFrom([
     "§", "§", " § ", "'§'", '"§"', "'", '"', "\\", "\\\n", "$", "$(echo ", ")", "(", "`", "${x:-", "}", "$((", "))", "$'", " #",
@@ -73,7 +73,7 @@ posixTest("no value is run, whatever syntax is round it", (box) => {
   ], 7);
   const accepted = fc.tuple(syntax, VALUE).map(([text, value]) => text.includes("§") && fill(`echo ${text}`, value))
     .filter((command) => !!command && command.includes("planted"));
-  fc.assert(fc.property(accepted, (command) => void printed(box, command as string)), runs(200));
+  await fc.assert(fc.property(accepted, (command) => void printed(box, command as string)), runs(200));
 });
 
 Deno.test("a value is refused where it would be run, evaluated, or end a here-document", () => {
@@ -91,6 +91,7 @@ Deno.test("a value is refused where it would be run, evaluated, or end a here-do
   }
   // The bash that macOS has would end the substitution there.
   assert.equal(fill("x=$(cat <<'EOF'\n§\nEOF\n)", "); id"), undefined);
+  assert.equal(fillCommand(["echo \\", " '", "'"], [{ text: "; id" }, { text: "5" }]), undefined);
   assert.equal(fillCommand(["timeout ", " ", ""], [{ text: "5" }, { text: "id" }]), undefined);
   assert.equal(fill("echo §", "a\x1b[2K"), undefined);
   assert.equal(fill("echo $((§ + 1))", "41"), "echo $((41 + 1))");
