@@ -65,7 +65,7 @@ const ALL_KEYS = [...CATALOG_KEYS, ...OWN_KEYS];
  * assert.match((await running.message("/when")).text, /It is Monday/);
  * ```
  */
-export class Conversation<Run extends RunCommand | undefined = undefined> {
+export class Conversation<Run = unknown> {
   #options: OptionsOf<typeof ALL_KEYS[number]>;
   readonly #run?: RunCommand;
   readonly #shared?: Catalog | LiveCatalog;
@@ -79,7 +79,7 @@ export class Conversation<Run extends RunCommand | undefined = undefined> {
    * Many conversations can share a `catalog`, which then stands in for the options that say what to load. Each may add
    * `inlineSkills` of its own.
    */
-  constructor(options: ConversationOptions & { run?: Run } = {}, catalog?: Catalog | LiveCatalog) {
+  constructor(options: ConversationOptions & { run?: Run & RunCommand } = {}, catalog?: Catalog | LiveCatalog) {
     const checked = checkOptions(unsavedForm(options, !!catalog), catalog ? OWN_KEYS : ALL_KEYS);
     this.#options = catalog ? checked : { ...checked, cwd: resolve(checked.cwd ?? ".") };
     this.#run = options.run ?? undefined;
@@ -95,9 +95,9 @@ export class Conversation<Run extends RunCommand | undefined = undefined> {
    *
    * With `options`, it goes on under those, and only the marks and the subagent are taken from what was saved.
    */
-  static fromJSON<Run extends RunCommand | undefined = undefined>(
+  static fromJSON<Run = unknown>(
     saved: string | object,
-    options?: ConversationOptions & { run?: Run },
+    options?: ConversationOptions & { run?: Run & RunCommand },
     catalog?: Catalog | LiveCatalog,
   ): Conversation<Run> {
     const checked = options === undefined ? undefined : checkOptions(options, ALL_KEYS);
@@ -177,8 +177,8 @@ export class Conversation<Run extends RunCommand | undefined = undefined> {
   /** A new conversation with the same options, whose prompt is that of a subagent. */
   subagent(name: string): Conversation<Run> {
     checkParameter("name", name, TEXT);
-    const options = { ...this.#options, run: this.#run as Run, seen: [], compacted: [], subagent: name };
-    return new Conversation(options, this.#shared);
+    const options = { ...this.#options, run: this.#run as Run & RunCommand, seen: [], compacted: [], subagent: name };
+    return new Conversation<Run>(options, this.#shared);
   }
 
   /** The options and the marks, as a file for `--options` has them. `env` and functions are left out. */

@@ -41,8 +41,7 @@ test("the prompt's commands run once, and a later page has the outputs of the fi
 test("a page that only a long output makes can be had, and calls at once keep their own outputs", async (box) => {
   box.skill("proj/.claude/skills/log", { body: "!`log`" });
   for (const name of ["a", "b"]) box.skill(`proj/.claude/skills/${name}`, { body: `!\`log\` !\`${name}\`` });
-  const run = (command: string) => Promise.resolve(`${command}.\n\n`.repeat(300));
-  const chat = new Conversation({ ...base(box), maxTokens: 200, run });
+  const chat = new Conversation({ ...base(box), maxTokens: 200, run: (command) => `${command}.\n\n`.repeat(300) });
   assertHas(await chat.call("load_skill", { name: "log", page: 2 }), { isError: false, page: 2 });
   assertHas(await chat.call("load_skill", { name: "log", page: 99 }), { isError: true, pending: [] });
   const results = await Promise.all(["a", "b"].map((name) => chat.call("load_skill", { name })));

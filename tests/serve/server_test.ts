@@ -74,7 +74,7 @@ test("an id that cannot be read is left out, and no line holds a lone surrogate"
   assert.match(contents[0].text, /"cut \ufffd"/);
 });
 
-test("mended frontmatter keeps each number as it was typed", async (box) => {
+test("repaired frontmatter keeps each number as it was typed", async (box) => {
   box.skill("proj/.pi/skills/tea", { extra: "version: 1.10\nlimit: 3\nids: [007]\nmetadata:\n  version: 2.50\n" });
   await using server = await openSession(box);
   const { frontmatter } = (await server.ask("skills/list")).result.skills[0];

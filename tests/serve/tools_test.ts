@@ -35,7 +35,7 @@ test("each definition is plain JSON Schema, and its handler takes what the schem
   }
 });
 
-test("arguments are taken as models write them, and a bad call says how to mend it", async (box) => {
+test("arguments are taken as models write them, and a bad call says how to correct it", async (box) => {
   box.skill("proj/.pi/skills/tea");
   const { load_skill } = toolsOf(box.catalog());
   for (const input of ['{"name":"tea"}', { name: "tea", page: null, section: "", reason: "x" }]) {

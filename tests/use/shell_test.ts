@@ -82,6 +82,7 @@ Deno.test("a value is refused where it would be run, evaluated, or end a here-do
     "§", "a; '§' b", "a && X=1 §", "if §; then :; fi", "echo $(§)", "$(echo §)", ">out §", "sudo -u root §", "timeout 5 §",
     "ls | xargs §", "find . -exec § {} +", "bash §", "/bin/sh -c 'echo §'", "docker run image sh -ec \"§\"",
     "python3 -c 'x=§'", "node -e \"f('§')\"", "awk '/§/' file", "ssh host ls §", "echo § | sh", "sh <<EOF\n§\nEOF",
+    "echo § | xargs -I{} sh -c {}", "echo § | while read x; do $x; done",
     "x=§; $x", "x=§; eval \"$x\"", "echo $((§ + 1))", "((§))", "echo >&§", "echo \\§", "echo $§", 'echo "\\§"', "echo ${§}",
     "echo `echo §`", "echo $'§'", "echo '§", "cat <<§\nx\n", "cat <<id\n§\nid", "cat <<-Xid\n\tX§\nXid",
   ];
@@ -107,6 +108,7 @@ Deno.test("an ordinary command reads as its author wrote it", () => {
     ["x=§ make >§", typed("a b", "a", "b"), "x='a b' make >'a b'"],
     ["ls docs/§.md", "intro", "ls docs/intro.md"],
     ["python3 -m tool §", "x y", "python3 -m tool 'x y'"],
+    ["grep -v § log", "a|b", "grep -v 'a|b' log"],
     ["bash scripts/go.sh -c §", "x y", "bash scripts/go.sh -c 'x y'"],
     ["awk -v x=§ '{print x}' §", "a", "awk -v x=a '{print x}' a"],
     ["§/go.sh", { text: "/My Skills/tea", isTrusted: true }, "'/My Skills/tea'/go.sh"],

@@ -39,6 +39,7 @@ export interface RiskyWords {
 
 export function riskyWords({ commands, numeric, quotings }: ShellScan): RiskyWords {
   const [code, evaluated, stored]: ShellWord[][] = [[...numeric], [], []];
+  const everything: ShellWord = { text: "", firstGap: 0, endGap: quotings.length };
   let runsVariables = false;
   let evaluatesVariables = numeric.some(({ text }) => /[A-Za-z_]/.test(text));
   const isTest = commands.some((words) => words.some(({ text }) => text === "[["));
@@ -46,15 +47,18 @@ export function riskyWords({ commands, numeric, quotings }: ShellScan): RiskyWor
   for (const words of commands) {
     const texts = words.map(unquoted);
     const { programs, codeWords, runsInput } = rolesIn(texts);
-    if (runsInput) return { code: [{ text: "", firstGap: 0, endGap: quotings.length }], evaluated };
+    if (runsInput) return { code: [everything], evaluated };
     const has = (names: RegExp): boolean => programs.some((program) => names.test(program));
     const [declares, setsVariables] = [has(DECLARER), has(/^(?:for|select|set)$/)];
+    // Any value may have been piped to it.
+    if (has(/^read$/)) stored.push(everything);
     words.forEach((word, index) => {
       const [before, text, after] = [texts[index - 1], texts[index], texts[index + 1]];
       const isAssignment = ASSIGNMENT.test(text);
       const isCompared = isTest && [before, after].some((it) => NUMERIC_TEST.test(it));
+      const namesVariable = !isAssignment && (declares || (before === "-v" && has(/^(?:printf|test|\[)$/)));
       if (codeWords.has(index)) code.push(word);
-      else if (isCompared || (declares && !isAssignment) || (before === "-v" && !isAssignment)) evaluated.push(word);
+      else if (isCompared || namesVariable) evaluated.push(word);
       else if (isAssignment || setsVariables) stored.push(word);
       runsVariables ||= codeWords.has(index) && !word.text.startsWith("'") && baseName(text).includes("$");
       evaluatesVariables ||= isCompared || (declares && text === "-i");
@@ -88,7 +92,9 @@ function rolesIn(words: string[]): { programs: string[]; codeWords: Set<number>;
     if (awaits === "program") programs.push(name);
     awaits = EVALUATOR.test(name) ? "code" : INTERPRETER.test(name) ? "script" : "data";
   }
-  const runsInput = (awaits === "script" && !words.some(asksForVersion)) || programs.includes("eval");
+  const lacksScript = awaits === "script" && !words.some(asksForVersion);
+  const pastesIntoCode = words.includes("xargs") && takesCodeFlag && words.some((word) => CODE_FLAG.test(word));
+  const runsInput = lacksScript || pastesIntoCode || programs.includes("eval");
   return { programs, codeWords, runsInput };
 }
 
