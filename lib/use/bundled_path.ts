@@ -48,8 +48,7 @@ function nameInSkill(request: SkillRequest, skill: Skill, typed: string): string
   const folder = [request.paths.apply(skill.dir), "{baseDir}", "${CLAUDE_SKILL_DIR}"]
     .find((folder) => typed.startsWith(folder) && /[\\/]/.test(typed.charAt(folder.length)));
   const name = folder ? typed.slice(folder.length + 1).replaceAll("\\", "/") : typed;
-  const { store } = request.catalog;
-  if ((store.entryAt(skill.path)?.source.reader.fs ?? store.config.fs).exists(join(skill.dir, name))) return name;
+  if (request.catalog.store.config.fs.exists(join(skill.dir, name))) return name;
   return request.files(skill).find((file) => [name, `"${name}"`].includes(inertPath(file))) ?? name;
 }
 

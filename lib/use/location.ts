@@ -4,8 +4,9 @@ import type { Store } from "../load/catalog.ts";
 import type { PathMap } from "../util/path_map.ts";
 
 export function locationOf(store: Store, paths: PathMap, path: string): string | undefined {
-  if (store.isOnDisk(path)) return paths.apply(path);
+  const { fs } = store.config;
+  if (fs.isOnDisk(path)) return paths.apply(path);
   // A mapping of a folder that holds the archive unpacks nothing.
   const mapped = paths.hostFolderOf(path);
-  return mapped !== undefined && !store.config.fs.isOnDisk(mapped) ? paths.apply(path) : undefined;
+  return mapped !== undefined && !fs.isOnDisk(mapped) ? paths.apply(path) : undefined;
 }
