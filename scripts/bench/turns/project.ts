@@ -15,7 +15,7 @@ export class Project {
   constructor() {
     this.write("shop/.git/HEAD", "ref: refs/heads/main\n");
     this.write("shop/api/AGENTS.md", RULE);
-    this.write("shop/.pi/agents/helper.md", "---\nname: helper\ndescription: Helps.\n---\nYou help.\n");
+    this.write("shop/.claude/agents/helper.md", "---\nname: helper\ndescription: Helps.\n---\nYou help.\n");
     mkdirSync(join(this.top, "site/bin"), { recursive: true });
     symlinkSync(BINARY, join(this.top, "site/bin/skillroot"));
     symlinkSync(join(ROOT, "python/skillroot"), join(this.top, "site/skillroot"));
