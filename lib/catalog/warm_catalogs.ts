@@ -1,5 +1,6 @@
 /** The catalogs that a server keeps between requests, each of which may bring other options. */
 
+import { isDeepStrictEqual } from "node:util";
 import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import type { Report } from "../util/diagnostic.ts";
@@ -12,18 +13,22 @@ const MOST_FILES = 50_000;
 const CATALOG_OVERHEAD = 500;
 /** Inline skills are held as text, and so many characters take about as much memory as one file's entry. */
 const CHARACTERS_A_FILE = 1000;
+/** How much of a long text goes into a key. */
+const KEYED_CHARACTERS = 200;
 /** One conversation uses this many, and they stay however large they are. */
 const FEWEST_KEPT = 4;
 
 /** Asks a live catalog for one that is as fresh as a request needs. */
 export type Freshness = (live: LiveCatalog) => Catalog;
 
+type SkillChoice = Parameters<typeof chooseSkills>[1];
+
 /** Requests that differ only in their filters or inline skills share one scan and one search index. */
 export class WarmCatalogs {
   /** When the request at hand came, by `performance.now()`. Requests that came together share one check of the disk. */
   askedAt = 0;
   readonly #libraries = new RecentlyUsed<LiveCatalog>();
-  readonly #parts = new RecentlyUsed<{ whole: Catalog; part: Catalog }>();
+  readonly #parts = new RecentlyUsed<{ whole: Catalog; choice: SkillChoice; part: Catalog }>();
   #report?: Report;
 
   /** What a load with these options gives. The host's environment and clock must be the same in every call. */
@@ -35,9 +40,9 @@ export class WarmCatalogs {
     const key = JSON.stringify({ ...sources, env: undefined });
     const live = this.#libraries.get(key) ?? this.#follow(sources);
     const whole = freshness(live);
-    this.#libraries.set(key, live, whole);
+    this.#libraries.set(key, live, whole.store.entries.length);
     const isWhole = Object.values(choice).every((value) => value === undefined);
-    const catalog = isWhole ? whole : this.#partOf(whole, key + JSON.stringify(choice), choice);
+    const catalog = isWhole ? whole : this.#partOf(whole, key, choice);
     // A search may add to the diagnostics, and the next request must not hear of that.
     return { ...catalog, diagnostics: [...catalog.diagnostics] };
   }
@@ -47,11 +52,19 @@ export class WarmCatalogs {
     return new LiveCatalog({ ...sources, onDiagnostic }, { askedAt: () => this.askedAt });
   }
 
-  #partOf(whole: Catalog, key: string, choice: Parameters<typeof chooseSkills>[1]): Catalog {
+  /** Inline skills may be megabytes, so the key has only the start of each file, and the rest is compared. */
+  #partOf(whole: Catalog, libraryKey: string, choice: SkillChoice): Catalog {
+    let characters = 0;
+    const key = libraryKey + JSON.stringify(choice, (_, value: unknown) => {
+      if (typeof value !== "string") return value;
+      characters += value.length;
+      return `${value.length} ${value.slice(0, KEYED_CHARACTERS)}`;
+    });
     const known = this.#parts.get(key);
-    const part = known?.whole === whole ? known.part : chooseSkills(whole, choice);
-    this.#parts.set(key, { whole, part }, part);
-    return part;
+    const isReusable = known?.whole === whole && isDeepStrictEqual(known.choice, choice);
+    const kept = isReusable ? known : { whole, choice, part: chooseSkills(whole, choice) };
+    this.#parts.set(key, kept, kept.part.store.entries.length + Math.ceil(characters / CHARACTERS_A_FILE));
+    return kept.part;
   }
 }
 
@@ -65,9 +78,10 @@ class RecentlyUsed<Value> {
     return this.#kept.get(key)?.value;
   }
 
-  set(key: string, value: Value, { store }: Catalog): void {
+  /** `size` is in files. */
+  set(key: string, value: Value, size: number): void {
     this.#drop(key);
-    const files = CATALOG_OVERHEAD + store.entries.length + Math.ceil(key.length / CHARACTERS_A_FILE);
+    const files = CATALOG_OVERHEAD + size;
     this.#kept.set(key, { value, files });
     this.#files += files;
     for (const oldest of this.#kept.keys()) {

@@ -30,7 +30,9 @@ const ONLY_SKILLS_AND_TEMPLATES: CatalogOptions = { without: ["subagents", "syst
 export function openCatalogFor(invocation: Invocation, names: readonly string[]): Catalog {
   const loadCold = (config: Config): Catalog =>
     MAY_USE_A_LIST.includes(invocation.command!) ? loadNamed(config, names[0]) : load(config);
-  const catalog = warmCatalog(invocation, ONLY_SKILLS_AND_TEMPLATES, (live) => live.forSkill(...names)) ??
+  // An inline skill outranks whatever has just been written under its name.
+  const onDisk = names.filter((name) => !Object.hasOwn(invocation.flags.inlineSkills ?? {}, name));
+  const catalog = warmCatalog(invocation, ONLY_SKILLS_AND_TEMPLATES, (live) => live.forSkill(...onDisk)) ??
     loadCold(openConfig(invocation, ONLY_SKILLS_AND_TEMPLATES));
   const paths = names.flatMap((name) => itemNamed([...catalog.templates, ...catalog.skills], name)?.path ?? []);
   return reportAbout(invocation, catalog, [...names, ...paths]);

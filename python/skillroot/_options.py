@@ -17,12 +17,17 @@ def as_json(options: Mapping[str, object]) -> Options:
     renamed = {
         re.sub(r"_(.)", lambda found: found[1].upper(), key.rstrip("_")): value for key, value in options.items()
     }
-    if isinstance(rows := renamed.get("inlineSkills"), Mapping):
-        renamed["inlineSkills"] = {str(name): _inline_skill(files) for name, files in rows.items()}
+    rows = renamed.pop("inlineSkills", None)
     try:
         copy: Options = json.loads(json.dumps(renamed, default=os.fspath))
     except TypeError as error:
         raise SkillrootError(f"An option has a value that JSON cannot hold: {error}.") from None
+    if isinstance(rows, Mapping):
+        copy["inlineSkills"] = {str(name): _inline_skill(files) for name, files in rows.items()}
+    elif rows is not None:
+        raise SkillrootError(
+            'The option "inlineSkills" is wrong. Give a mapping from each folder\'s name to its files.'
+        )
     return copy
 
 

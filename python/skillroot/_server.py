@@ -23,6 +23,14 @@ class Request(NamedTuple):
     command: str
     arguments: list[str]
     options: dict[str, object]
+    # They can be megabytes, so a conversation writes their JSON once.
+    inline_skills: bytes
+
+    def line(self, request_id: int) -> bytes:
+        request = {"id": request_id, "command": self.command, "arguments": self.arguments, "options": self.options}
+        # A lone surrogate becomes the very escape that JSON has for it.
+        written = json.dumps(request, ensure_ascii=False).encode(errors="backslashreplace")
+        return b"".join([written.removesuffix(b"}}"), b', "inlineSkills": ', self.inline_skills, b"}}\n"])
 
 
 class _Surroundings(NamedTuple):
@@ -125,9 +133,7 @@ class Server:
     def ask(self, request: Request, timeout: float | None) -> Answer:
         """`timeout` counts from when it is this request's turn."""
         request_id = next(self._ids)
-        text = json.dumps({"id": request_id, **request._asdict()}, ensure_ascii=False, separators=(",", ":"))
-        # A lone surrogate becomes the very escape that JSON has for it.
-        line = f"{text}\n".encode(errors="backslashreplace")
+        line = request.line(request_id)
         with self._turn:
             for _ in range(2):
                 try:

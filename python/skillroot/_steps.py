@@ -38,6 +38,7 @@ class BaseConversation:
         self._run, self._timeout = run, timeout
         self._options = as_json(options)
         self._options["cwd"] = os.path.abspath(os.path.expanduser(str(self._options.get("cwd") or ".")))
+        self._inline_skills = json.dumps(self._options.get("inlineSkills")).encode()
         # A dictionary is a set that keeps its order.
         self._seen: dict[str, None] = dict.fromkeys(self._options.pop("seen", None) or [])
         self._compacted_marks: dict[str, None] = dict.fromkeys(self._options.pop("compacted", None) or [])
@@ -45,7 +46,7 @@ class BaseConversation:
         # The prompt's commands run once, so that it stays the same from turn to turn.
         self._ran_for_prompt: Outputs = {}
         # A skill's later pages must have the outputs that its first had.
-        self._ran_for_calls: Outputs = {}
+        self._ran_for_pages: dict[str, Outputs] = {}
 
     @classmethod
     def from_json(cls: type[Self], saved: str | bytes, /, **options: object) -> Self:
@@ -75,7 +76,7 @@ class BaseConversation:
         self, format: Literal["mcp", "openai", "openai-responses", "anthropic"] = "mcp"
     ) -> Steps[list[dict[str, object]]]:
         """The definitions of the tools that `call` runs, in the form that the provider takes."""
-        answer = yield from self._ask("tools", [], {"format": format})
+        answer = yield from self._ask("tools", [], {"format": format, "inlineSkills": None})
         return cast("list[dict[str, object]]", answer["tools"])
 
     def _call(
@@ -86,11 +87,11 @@ class BaseConversation:
         try:
             answer = yield from self._ask("call", sent, more)
             if self._run and answer["pending"]:
-                if answer.get("page") == 1:
-                    for command in answer["pending"]:
-                        self._ran_for_calls.pop(command, None)
-                yield from self._run_pending(answer, self._ran_for_calls)
-                answer = yield from self._ask("call", sent, more, self._ran_for_calls)
+                skill = answer["used"][0]["name"]
+                ran = {} if answer.get("page") == 1 else self._ran_for_pages.get(skill, {})
+                yield from self._run_pending(answer, ran)
+                self._ran_for_pages[skill] = ran
+                answer = yield from self._ask("call", sent, more, ran)
         except _TooLargeError as error:
             return ToolResult("The call is too large. Make it again with less.", True, None, self._warn_of(error))
         self._record(answer)
@@ -144,7 +145,8 @@ class BaseConversation:
 
     def _subagents(self) -> Steps[list[Subagent]]:
         """The subagents that the set-up defines."""
-        answer = yield from self._ask("list", [])
+        # The skills would be nearly all of the answer.
+        answer = yield from self._ask("list", [], {"include": []})
         return cast("list[Subagent]", answer["subagents"])
 
     def _state(self) -> Options:
@@ -153,11 +155,13 @@ class BaseConversation:
     def _ask(
         self, command: str, arguments: list[str], more: Options | None = None, ran: Outputs | None = None
     ) -> Steps[Answer]:
-        options = {**self._state(), **(more or {}), "conversation": True}
-        outputs = {command: output for command, output in list((ran or {}).items()) if output is not None}
-        for given in (self._options, more or {}):
-            outputs.update(given.get("outputs") or {})
-        answer: Answer = yield Request(command, arguments, {**options, "outputs": outputs or None})
+        more = more or {}
+        outputs = {shell: output for shell, output in list((ran or {}).items()) if output is not None}
+        outputs |= {**(self._options.get("outputs") or {}), **(more.get("outputs") or {})}
+        options = {**self._state(), **more, "outputs": outputs or None, "conversation": True}
+        rows = options.pop("inlineSkills", None)
+        inline_skills = json.dumps(rows).encode() if "inlineSkills" in more else self._inline_skills
+        answer: Answer = yield Request(command, arguments, options, inline_skills)
         diagnostics: list[Diagnostic] = answer["diagnostics"]
         if answer["status"] != 0:
             fault = [found for found in diagnostics if found["severity"] != "info"][-1]

@@ -35,6 +35,7 @@ class ConversationTest(ProjectTest):
 
     def test_todays_options_replace_all_but_the_marks_and_the_subagent(self) -> None:
         self.write(".claude/agents/taster.md", "---\nname: taster\ndescription: Tastes.\n---\nYou taste.")
+        self.assertEqual([found["name"] for found in self.chat.subagents()], ["taster"])
         helper = self.start(append_system_prompt="The old plan.").subagent("taster")
         helper.touched("api/a.py")
         helper.call("load_skill", {"name": "tea"})
@@ -186,6 +187,20 @@ class ConversationTest(ProjectTest):
         for page in [1, 2, 1]:
             self.assertEqual(chat.call("load_skill", {"name": "report", "page": page}).page, page)
         self.assertEqual(len(asked), 6)
+
+    def test_calls_at_once_each_get_their_outputs(self) -> None:
+        self.write(".claude/skills/report/SKILL.md", ASKING)
+
+        async def run(command: str) -> str:
+            await asyncio.sleep(0.01)
+            return "done"
+
+        async def converse() -> list[list[str]]:
+            chat = AsyncConversation(run=run, **self.options)
+            calls = [chat.call("load_skill", {"name": "report", "arguments": str(number)}) for number in range(20)]
+            return [result.pending for result in await asyncio.gather(*calls)]
+
+        self.assertEqual(asyncio.run(converse()), [[]] * 20)
 
     def test_an_async_conversation_does_the_same(self) -> None:
         self.write(".claude/skills/report/SKILL.md", ASKING)

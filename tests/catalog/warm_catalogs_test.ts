@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { WarmCatalogs } from "../../lib/catalog/warm_catalogs.ts";
-import type { CatalogOptions } from "../../lib/mod.ts";
+import { type CatalogOptions, showSkill } from "../../lib/mod.ts";
 import { manifest, names, type Sandbox, test } from "../support/sandbox.ts";
 
 async function warmIn(box: Sandbox) {
@@ -29,6 +29,14 @@ test("tenants share one scan and one search index, and see only their own skills
   assert.equal(ask(own).store, tenants[2].store);
   box.skill("proj/.pi/skills/zinc");
   assert.deepEqual(names(ask(own).skills), ["toast", "mail", "tea", "zinc"]);
+});
+
+test("two tenants whose rows differ only near the end each get their own", async (box) => {
+  const ask = await warmIn(box);
+  for (const ending of ["one", "two", "one"]) {
+    const inlineSkills = { own: { "SKILL.md": manifest("own", "Private.", "", "Filler. ".repeat(1000) + ending) } };
+    assert.match(showSkill(ask({ inlineSkills }), "own").text, new RegExp(`Filler. ${ending}`));
+  }
 });
 
 test("the catalog that was used least lately is dropped, and one in use stays", async (box) => {
