@@ -79,7 +79,9 @@ export function withRows(loaded: LoadedFiles, rows: InlineSkills): LoadedFiles {
     ...loaded.scans.filter(({ source }) => !isInline(source)),
   ];
   const resolved = withoutExpectedCollisions(resolveScans(scans), layout);
-  return { ...loaded, layout, scans, resolved, hasOwnRows: true };
+  // A shared search index leaves rows out, so where they are most of the skills, an index of their own pays.
+  const isMostlyRows = 2 * Object.keys(inlineSkills).length > resolved.entries.length;
+  return { ...loaded, layout, scans, resolved, hasOwnRows: !isMostlyRows, search: isMostlyRows ? {} : loaded.search };
 }
 
 /** Filters and verifies what was read. It changes none of that, so each tenant can have a catalog of one load. */

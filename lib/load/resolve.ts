@@ -24,6 +24,7 @@ import {
 import type { Source, Switches } from "./profile.ts";
 import type { Scan, ScannedEntry } from "./scan.ts";
 import { sharedSwitches } from "./shared_switches.ts";
+import { noSkillIn } from "./walk.ts";
 
 export interface Resolution {
   /** In discovery order. */
@@ -49,7 +50,7 @@ export function resolveScans(scans: readonly Scan[]): Resolution {
       diagnostics.push(collision(entry.kind, entry.name, entry.winner!.path, entry.path));
     }
     const isEmpty = ofSource.every(({ kind, fate, problem }) => kind === "path" ? !problem : fate === "skipped");
-    if (scan.source.namedBy === "--skills" && isEmpty) diagnostics.push(noSkillIn(scan.source));
+    if (scan.source.namedBy === "--skills" && isEmpty) diagnostics.push(noSkillIn(scan.source.path));
     return ofSource;
   });
   linkNested(entries);
@@ -243,11 +244,6 @@ function linkNested(entries: Entry[]): void {
 export function collision(kind: ItemKind, name: string, winner: string, loser: string): Collision {
   const cause = `The ${kind} ${quote(name)} is shadowed by ${winner}.`;
   return { ...diagnostic("collision", loser, cause, "Rename or remove one of the two."), kind, name, winner, loser };
-}
-
-function noSkillIn({ path }: Source): Diagnostic {
-  const hint = 'Dot folders and ignored ones are skipped; "skillroot why NAME" finds a skill in them.';
-  return diagnostic("empty-source", path, "No skill was found here.", hint);
 }
 
 /** A narrowing glob with a typo in it would otherwise leave everything out, in silence. */

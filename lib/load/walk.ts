@@ -13,7 +13,7 @@ import { mayBeLinkAsText, type Reader } from "../fs/reader.ts";
 import type { FolderEntry } from "../fs/volume.ts";
 import { IGNORE_FILES, type IgnoreLine, type IgnoreStack, ignoringLine, withIgnoreFiles } from "../match/ignore.ts";
 import { type FoundFile, isSkillFileName, isSkillPath, SKILL_FILE } from "../parse/dialect.ts";
-import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS, MAX_WALK_DEPTH, MAX_WALKS_OF_A_FOLDER } from "../util/limits.ts";
 import { child, isMarkdown } from "../util/paths.ts";
 import { grouped } from "../util/text.ts";
@@ -58,6 +58,11 @@ export function isFoundFile(item: WalkItem): item is FoundFile {
 
 export function skippedFor({ diagnostic: problem }: Failure, realPath?: string): SkippedPath {
   return { path: problem.path, reason: problem.message, problem, ...realPath && { realPath } };
+}
+
+export function noSkillIn(path: string): Diagnostic {
+  const hint = 'Dot folders and ignored ones are skipped; "skillroot why NAME" finds a skill in them.';
+  return diagnostic("empty-source", path, "No skill was found here.", hint);
 }
 
 /** Walks a folder, or gives a single file. */
@@ -261,7 +266,13 @@ class Walk {
       return void this.#orSkip(failure("walk-limit", path, cause, "Move it up, or name it as a source."));
     }
     const { depth, ignores, enclosing } = parent;
+    const before = this.#items.length;
     this.#enter({ path, realPath, depth: depth + 1, ignores, enclosing });
+    // A folder may be there for any reason, but an archive among skills was meant to hold some.
+    const isArchive = this.rules.skillFiles === "stop" && depth === 0 && this.#fs.volume.mountOf(realPath) === realPath;
+    if (isArchive && !this.#items.slice(before).some((item) => isFoundFile(item) || item.problem || item.sameAs)) {
+      this.#orSkip(new Failure(noSkillIn(path)));
+    }
   }
 
   #regularFile(folder: Folder, entry: FolderEntry, ownsFolder: boolean): FoundFile | undefined {

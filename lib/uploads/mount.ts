@@ -15,7 +15,7 @@ import { archiveTree } from "./archive.ts";
 const ARCHIVE_ENDING = /\.(?:zip|skill)(?=[\\/]|$)/gi;
 
 /**
- * `fs`, with a folder in place of each archive among `paths`, and of each that lies directly in one of them. One that
+ * `fs`, with a folder in place of each archive that is among `paths` or on the way to one, and of each that lies directly in one of them. One that
  * lies in a skill's own folder stays one of its files. An archive is read once, when something in it is first needed.
  */
 export function withArchives(fs: FileSystem, paths: readonly string[]): FileSystem {
@@ -31,7 +31,7 @@ export function withArchives(fs: FileSystem, paths: readonly string[]): FileSyst
 
   const mountAt = (path: string): Volume | undefined => {
     if (mounts.has(path)) return mounts.get(path);
-    const isNamed = paths.includes(path);
+    const isNamed = paths.some((named) => isWithin(path, named));
     const stats = isNamed || holdsArchives(dirname(path)) || named().has(path) ? valueOf(fs.stat(path)) : undefined;
     const realPath = stats?.isFile() ? valueOf(fs.realPath(path)) : undefined;
     // Only the named path itself may be a link to a file of another type.

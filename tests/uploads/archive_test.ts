@@ -78,6 +78,13 @@ test("a bad archive costs only itself", (box) => {
   assert.equal(box.loads(["tea"], ["invalid-archive"], only("../up")).diagnostics[0].path, box.at("up/cut.zip"));
 });
 
+test("an archive that gives no skill says so, and a folder in it can be named", (box) => {
+  const path = box.write("up/repo.zip", zipOf({ "repo/.claude/skills/tea/SKILL.md": manifest("tea") }));
+  box.skill("up/toast");
+  assert.equal(box.loads(["toast"], ["empty-source"], only("../up")).diagnostics[0].path, path);
+  box.loads(["tea"], [], only("../up/repo.zip/repo/.claude/skills"));
+});
+
 test("a link in an archive is reported, and never followed", (box) => {
   const link = { name: "tea/key.md", data: box.write("key.md", "PRIVATE"), mode: 0o120777 };
   const catalog = box.loads(["tea"], [], only(box.write("tea.zip", rawZip([skill("tea"), link]))));
