@@ -28,18 +28,18 @@ const REQUEST = objectOf({
   options: { value: objectOf({}, "open"), help: "its options, as a file of options has them" },
 }, "closed");
 
-/** What a call touches: only the catalog, also the files that its arguments name, or something that it changes. */
-type CallReach = "catalog" | "arguments" | "writes";
+/** What a call touches: only what the catalog serves, any file that it likes, or something that it changes. */
+type CallReach = "catalog" | "files" | "writes";
 
 const READ_THE_CATALOG = "list search why agents sources pack prompt show expand context tools call completions";
 
 /** The commands that a request may run. One that is not here is refused. */
 const REACH = new Map<string, (call: Invocation) => CallReach>([
   ...READ_THE_CATALOG.split(" ").map((name) => [name, () => "catalog" as const] as const),
-  ["check", ({ args, flags }) => flags.fix ? "writes" : args.length > 0 ? "arguments" : "catalog"],
-  ["review", ({ args }) => args.length > 0 ? "arguments" : "catalog"],
+  ["check", ({ flags }) => flags.fix ? "writes" : "files"],
+  ["review", () => "files"],
   ["export", ({ flags }) => flags.to === undefined ? "catalog" : "writes"],
-  ["lock", ({ args: [file = "-"], flags }) => flags.check ? "arguments" : file === "-" ? "catalog" : "writes"],
+  ["lock", ({ args: [file = "-"], flags }) => flags.check ? "files" : file === "-" ? "catalog" : "writes"],
   ["trust", ({ args }) => args.length > 0 ? "writes" : "catalog"],
 ]);
 
@@ -103,17 +103,16 @@ function assertAllowed(reach: CallReach, asked: OptionValues, own: OptionValues,
     refuse("replace the server's lock", 'Remove "locked".');
   }
 
-  const pathOptions = (Object.keys(asked) as OptionName[]).filter(namesAPath);
-  const pathsIn = (names: OptionName[]): string[] =>
-    names.flatMap((name) => asList<unknown>(asked[name])).filter((path) => typeof path === "string")
-      .concat(reach === "arguments" ? args : []);
-  const [unfiltered] = pathsIn(pathOptions.filter((name) => !FILTERED_PATHS.includes(name)));
-  if (unfiltered !== undefined && (own.include || own.exclude || own.locked)) {
-    const hint = "Give that path to serve itself, or give the filter or lock in each request.";
-    refuse(`read ${quote(unfiltered)} past the server's filter or lock`, hint);
+  const pathOptions = (Object.keys(asked) as OptionName[]).filter((name) => asked[name] && namesAPath(name));
+  const unfiltered = reach === "files" ? call.command : pathOptions.find((name) => !FILTERED_PATHS.includes(name));
+  if (unfiltered && (own.include || own.exclude || own.locked)) {
+    const hint = "Give the filter or lock in each request instead.";
+    refuse(`use ${quote(unfiltered)}, which reads past the server's filter or lock`, hint);
   }
+
   // To read /dev/stdin would take the next requests, and any other pipe could hold up every answer.
-  for (const path of pathsIn(pathOptions).map(resolved)) {
+  const named = pathOptions.flatMap((name) => asList<unknown>(asked[name])).concat(reach === "files" ? args : []);
+  for (const path of named.filter((value) => typeof value === "string").map(resolved)) {
     if (DISK.exists(path) && !DISK.isFile(path) && !DISK.isFolder(path)) {
       refuse(`read ${quote(path)}, which is no file or folder`, "Name a regular file.");
     }

@@ -20,7 +20,7 @@ function setUp(box: Sandbox) {
   box.mkdir("proj/.git");
   box.skill("proj/.agents/skills/tea", { body: "Brew $ARGUMENTS." });
   box.write("proj/.agents/skills/tea/notes.md", "Warm the pot.");
-  box.skill("proj/.agents/skills/payroll", { description: "Pays people.", body: SECRET });
+  box.skill("proj/.agents/skills/payroll", { description: "Pays people.", body: `!\`echo ${SECRET}\`` });
   box.write("proj/api/AGENTS.md", "Version it.");
 }
 
@@ -226,21 +226,23 @@ test("a request cannot get round the server's filter, lock or distrust", (box) =
     ["prompt", [], { systemFile: file }],
     ["expand", ["SKILL"], { templates: [file] }],
     ["review", [file]],
+    ["review"],
     ["check", [file]],
   ];
   const direct: Request[] = [
     ["show", ["payroll"], { skills: [file], include: ["*"] }],
     ["list", [], { bodies: true, exclude: [] }],
+    ["prompt", [], { docs: false }],
     ["export", ["payroll"]],
     ["prompt", [], { preload: [file], skills: [{ name: "x", description: "x", path: box.at(`proj/${file}`) }] }],
   ];
   for (const flags of [["--exclude", "payroll"], ["--include", "tea"], ["--locked", "skills.lock"]]) {
     assertRefused(box, flags, /past the server's filter or lock/, ...sideways);
     const answers = served(box, flags, ...direct);
-    assert.deepEqual(answers.map(({ status }) => status), [1, 0, 1, 1]);
+    assert.deepEqual(answers.map(({ status }) => status), [1, 0, 0, 1, 1]);
     assert.ok(!JSON.stringify(answers).includes(SECRET));
   }
-  assert.ok(served(box, [], sideways[0])[0].prompt.includes(SECRET));
+  for (const answer of served(box, [], ...sideways.slice(0, 5))) assert.ok(JSON.stringify(answer).includes(SECRET));
 
   assertRefused(box, ["--locked", "skills.lock"], /replace the server's lock/, ["list", [], { locked: "wider.lock" }]);
   assert.equal(served(box, ["--locked", "skills.lock"], ["list", [], { locked: "skills.lock" }])[0].status, 0);
