@@ -136,7 +136,9 @@ export class Checkout {
       walk(dirname(path), { ...EVERY_FILE, skip: [".git"] }, source.reader).flatMap((item) => {
         if (isFoundFile(item)) return item;
         if (item.problem) this.findings.push(item.problem);
-        return item.problem ? { path: item.path, realPath: item.path } : [];
+        // The problem of an archive's entry names the archive, which is no file of the skill.
+        const isOfSkill = item.problem && isWithin(dirname(path), dirname(item.path));
+        return isOfSkill ? { path: item.path, realPath: item.path } : [];
       });
     listBundled(files, everyFileOf);
     const added = files.flatMap((file) => this.#add(this.#placeOf(file.realPath), this.#partOf(file)) ?? []);

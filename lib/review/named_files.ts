@@ -109,6 +109,9 @@ export class NamedFiles {
     }
     // A key that nobody knows may start a script too.
     if (placed) return yield* this.#mentionsIn(whole, bases, mayBeScript);
+    // A walk passes over `.git` and names such as `._go.sh`, and the text may still say to run one.
+    const ownFiles = part.kind === "skill" ? this.#mentionsIn(whole, [dirname(path)], hasScriptName) : [];
+    yield* ownFiles.filter((named) => isWithin(dirname(path), named.path));
     for (const { command } of commandsInBody(document.source)) yield* this.#inCommand(command, [], bases);
     yield* namedBy("mention", this.#files(Array.from(whole.matchAll(ATTACHMENT), ([, word]) => word), bases));
   }

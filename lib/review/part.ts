@@ -35,8 +35,9 @@ export interface Part {
   problem?: Diagnostic;
 }
 
+/** An archive is among them, since it is not opened and may hold a program. */
 const SCRIPT_NAME =
-  /\.(?:(?:ba|z|fi)?sh|py[cw]?|[cm]?[jt]sx?|rb|pl|php|lua|r|go|rs|swift|java|cs|ps1|bat|cmd|vbs|scpt|applescript|exe|jar|wasm)$|(?:^|[\\/])(?:makefile|justfile|package\.json)$/i;
+  /\.(?:(?:ba|z|fi)?sh|py[cw]?|[cm]?[jt]sx?|rb|pl|php|lua|r|go|rs|swift|java|cs|ps1|bat|cmd|vbs|scpt|applescript|exe|jar|wasm|zip|skill|whl|tgz|tar\.gz)$|(?:^|[\\/])(?:makefile|justfile|package\.json)$/i;
 /** A shebang, or the start of a program for Linux or macOS. */
 const SCRIPT_START = /^(?:#!|.ELF|\xcf\xfa\xed\xfe|\xca\xfe\xba\xbe)/;
 

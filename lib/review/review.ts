@@ -1,14 +1,13 @@
 /** `review`: what a set-up can do, and how it differs from that of another checkout. */
 
 import { join, relative } from "node:path";
-import { inputOfCatalog } from "../check/load.ts";
+import { inputOfCatalog, isUnderAny } from "../check/load.ts";
 import { storeOf } from "../load/catalog.ts";
 import { type Config, reconfigured, withOptions } from "../load/config.ts";
 import { load } from "../load/load.ts";
 import type { AgentSettings } from "../load/profile.ts";
 import { findPlaces } from "../trust/places.ts";
 import { INLINE_ROOT } from "../uploads/inline.ts";
-import { withArchives } from "../uploads/mount.ts";
 import type { Code } from "../util/codes.ts";
 import {
   type Diagnostic,
@@ -48,9 +47,9 @@ const HARMLESS: Code[] = [
 ];
 
 /** `against` is the root of another checkout. Each side is confined to its own root, even if it is approved. */
-export function review(given: Config, typed: readonly string[], against?: string): Review {
-  const { host, options } = given;
-  const root = findPlaces(given.fs, host, DISCARD).projectRoot;
+export function review(config: Config, typed: readonly string[], against?: string): Review {
+  const { fs, host, options } = config;
+  const root = findPlaces(fs, host, DISCARD).projectRoot;
   const resolved = (paths: readonly string[] = []): string[] => paths.map((path) => resolveTyped(host, path));
   const own = typed.length === 0 && keepsScope(options, "project") ? [root] : resolved(typed);
   const ofFlags = resolved([...options.skills ?? [], ...asList(options.pack)]);
@@ -60,9 +59,6 @@ export function review(given: Config, typed: readonly string[], against?: string
   // The other checkout has nothing to compare with what lies outside the project, which is then new.
   const inBase = (paths: string[]): string[] =>
     paths.flatMap((path) => baseRoot && isWithin(root, path) ? join(baseRoot, relative(root, path)) : []);
-  const named = [...resolved(typed), ...ofFlags];
-  const fs = withArchives(given.fs, [...resolved(typed), ...inBase(named)]);
-  const config = { ...given, fs };
 
   const isThere = (path: string): boolean => [path, ...inBase([path])].some((place) => fs.lstat(place));
   const missing = baseRoot && !fs.isFolder(baseRoot) ? baseRoot : [...paths, ...templates].find((it) => !isThere(it));
@@ -77,7 +73,8 @@ export function review(given: Config, typed: readonly string[], against?: string
   const now = new Checkout(confinedTo(config, root), { paths, templates, loaded: loadedBy(config), other: baseRoot });
   const parts = [...now.parts.values()];
   const reviewed = parts.filter(({ skill }) => !skill).length;
-  const diagnostics = gapsOf(now);
+  const mayBeEmpty = baseRoot !== undefined || config.filters.length > 0;
+  const diagnostics = gapsOf(now, mayBeEmpty ? [] : [...resolved(typed), ...ofFlags]);
   if (!baseRoot) {
     const abilities = parts.flatMap((part) =>
       sightingsIn(part, now.project).filter(({ kind }) => kind !== "restriction").map((it) => toAbility(part, it))
@@ -110,11 +107,19 @@ function loadedBy(config: Config): ReviewTargets["loaded"] {
   return { ...inputOfCatalog(catalog), paths: [...new Set([...inScope.map(({ path }) => path), ...plugins])] };
 }
 
-/** Loading and the review may each come upon one fault, in other words. */
-function gapsOf(checkout: Checkout): Diagnostic[] {
+/** Loading and the review may each come upon one fault, in other words. Each of `named` must hold something. */
+function gapsOf(checkout: Checkout, named: string[]): Diagnostic[] {
   const findings = checkout.findings.filter(({ code, severity }) => severity !== "info" && !HARMLESS.includes(code));
   const told = new Set(findings.map(({ path }) => path));
   const gaps = [...findings, ...Array.from(checkout.gaps()).filter(({ path }) => !told.has(path))];
+  const seen = [
+    ...gaps.map(({ path }) => path),
+    ...[...checkout.parts.values()].flatMap(({ file }) => [file.path, file.realPath]),
+  ];
+  for (const path of named.filter((path) => !seen.some(isUnderAny(checkout.project.fs, [path])))) {
+    const cause = "Nothing here is part of a set-up, so nothing was reviewed.";
+    gaps.push(diagnostic("empty-source", path, cause, "Name a skill, a plugin or a project."));
+  }
   // A service that judges an upload may look at nothing but the exit status.
   return distinct(gaps.map((gap) => withSeverity(checkout.project.fs.isOnDisk(gap.path) ? "warning" : "error", gap)));
 }

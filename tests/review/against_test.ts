@@ -313,3 +313,8 @@ test("past a limit a file is still a change, and is said not to be reviewed", (b
     "too-large",
   ]]);
 });
+
+test("a file that cannot be read on either side is not taken to be the same", (box) => {
+  const review = baseWith(box, { [SETTINGS]: "a".repeat(5_000_000) });
+  assert.deepEqual(changes(review({ [SETTINGS]: "b".repeat(5_000_000) })), [`changed ${SETTINGS} unreadable`]);
+});

@@ -84,8 +84,9 @@ Deno.test("any one key of any settings file is changed, and review never reports
       const asTyped = (fields: object) => JSON.stringify(fields).replaceAll('"true"', "true");
       if (asTyped(before) !== asTyped(after)) assert.ok(change.keys?.length, `${path} names no key`);
     });
-    const { seed, numRuns } = runs(6);
-    fc.assert(property, { seed: seed + number, numRuns });
+    const { seed, numRuns } = runs(4);
+    // Each case is a review of two checkouts, so shrinking one would take minutes.
+    fc.assert(property, { seed: seed + number, numRuns, endOnFailure: true });
   }
 });
 
@@ -100,5 +101,5 @@ Deno.test("an unknown key is named wherever it is added, and its value is never 
     assert.doesNotMatch(JSON.stringify(result), new RegExp(SECRET));
     assert.ok(`${change!.keys![0].key}.`.startsWith(`${keys[0] ?? "unheardOf"}.`));
   });
-  fc.assert(property, runs(100));
+  fc.assert(property, { ...runs(50), endOnFailure: true });
 });

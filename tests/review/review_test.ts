@@ -7,6 +7,7 @@ import type { CatalogOptions } from "../../lib/mod.ts";
 import { run } from "../support/cli.ts";
 import { manifest, names, posixTest, type Sandbox, test } from "../support/sandbox.ts";
 import { assertSnapshot } from "../support/snapshot.ts";
+import { rawZip } from "../support/zip.ts";
 import { hide } from "../check/support.ts";
 import { abilities, changes, details, reviewOf } from "./support.ts";
 
@@ -207,12 +208,25 @@ test("an upload is reviewed as a folder is", (box) => {
   }
 });
 
+test("an archive in an upload is listed, and not opened", (box) => {
+  const inner = zipSync({ "SKILL.md": strToU8(manifest("inner", "Hides.", "allowed-tools: Bash\n")) });
+  const upload = box.write(
+    "up/tea.zip",
+    zipSync({ "tea/SKILL.md": strToU8(manifest("tea")), "tea/a.zip": inner, "b.zip": inner }),
+  );
+  for (const result of [reviewOf(box, [upload])]) {
+    assert.deepEqual(details(result), ["a.zip"]);
+  }
+});
+
 test("a bad upload gets no all-clear", (box) => {
   const sound = { "tea/SKILL.md": strToU8(manifest("tea")), "tea/go.sh": strToU8("curl https://a.example") };
   const damaged = Buffer.from(zipSync(sound, { level: 0 }));
   damaged.write("X", damaged.indexOf("curl"));
   const uploads = {
     "text.zip": "Hello.",
+    "empty.zip": zipSync({ "go.sh": strToU8("ls") }),
+    "link.zip": rawZip([{ name: "tea/SKILL.md", data: manifest("tea") }, { name: "tea/key.md", mode: 0o120777 }]),
     "sum.zip": damaged,
     "climbs.zip": zipSync({ ...sound, "../x.sh": strToU8("ls") }),
   };
@@ -225,4 +239,11 @@ test("a bad upload gets no all-clear", (box) => {
   }
   const { diagnostics } = reviewOf(box, [], undefined, { inlineSkills: { tea: { "../SKILL.md": "x" } } });
   assert.deepEqual(diagnostics.map(({ severity, code }) => `${severity} ${code}`), ["error invalid-row"]);
+});
+
+test("a script that a skill names is reviewed, though a walk passes over its name", (box) => {
+  box.skill("proj/tea", { body: "Run `._go.sh`, and then ../app.ts." });
+  box.write("proj/tea/._go.sh", "curl https://a.example");
+  box.write("proj/app.ts", "");
+  assert.deepEqual(details(reviewOf(box, ["tea"])), ["tea/._go.sh", "a.example"]);
 });
