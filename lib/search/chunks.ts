@@ -1,5 +1,5 @@
 /**
- * Cuts UTF-8 text into chunks, at the ASCII characters that no word holds, and caches the terms of each chunk.
+ * Cuts UTF-8 text into chunks, at the ASCII characters that no word holds, and caches the words of each chunk.
  *
  * Bodies run to many megabytes, of mostly the same few thousand words. So a chunk is known by a 64-bit hash of its
  * bytes, and is decoded only if it is new. The cache is a hash table of a fixed size, which is emptied when it gets
@@ -9,24 +9,31 @@
 import type { Buffer } from "node:buffer";
 import { withRoom } from "./postings.ts";
 
-export interface CountedText<Terms = number[]> {
-  /** How many words the text has. */
-  words: number;
-  /** The numbers of the terms that are to be counted. */
-  terms: Terms;
+/** In place of a term's number: a stop word, and a word that adds to the length of its text but is of no interest. */
+export const STOP_WORD = -2;
+export const NO_TERM = -1;
+
+export interface AnalyzedWord {
+  /** Its `codeOf`. */
+  code: number;
+  term: number;
 }
 
-const NONE = -1;
+export interface AnalyzedText {
+  /** Of every word, in order. */
+  codes: Uint16Array;
+  /** The numbers of the terms that are to be counted. */
+  terms: Int32Array;
+  /** How many words are not stop words. */
+  length: number;
+}
+
 /** The low half of a hash is made odd, so that it is never this. */
 const EMPTY = 0;
 const MAX_LOAD = 0.75;
-const MAX_INT = 0x7fffffff;
 const DOT = 0x2e;
 const LETTER_J = 0x6a;
 const LETTER_N = 0x6e;
-
-/** The bytes of a sketch. Two texts agree in about the share of them that they have phrases in common. */
-export const SKETCH_BYTES = 64;
 
 export class ChunkReader {
   /** Each byte in lower case, or 0 if it ends a chunk. */
@@ -34,27 +41,27 @@ export class ChunkReader {
     const character = String.fromCharCode(byte).toLowerCase();
     return byte > 127 ? byte : /[a-z\d'+#.]/.test(character) ? character.charCodeAt(0) : 0;
   });
-  /** Four numbers a slot: the halves of the hash, the words, and the one term, `NONE`, or `~index` in `#lists`. */
+  /** Four numbers a slot: the halves of the hash, and where the chunk's words start and end in `#words`. */
   readonly #slots: Int32Array;
-  /** The terms of the chunks that have several. Each list ends with `NONE`, and none starts at 0. */
-  #lists = [NONE];
+  /** Two numbers a word: its code and its term. */
+  #words = new Int32Array(0);
+  #wordsEnd = 0;
   #known = 0;
+  #codes = new Uint16Array(0);
   #terms = new Int32Array(0);
-  readonly #minHashes = new Int32Array(SKETCH_BYTES);
 
   /** The table has `2 ** slotBits` slots. */
-  constructor(readonly slotBits: number, readonly analyze: (chunk: string) => CountedText) {
+  constructor(readonly slotBits: number, readonly analyze: (chunk: string) => AnalyzedWord[]) {
     this.#slots = new Int32Array(4 << slotBits);
   }
 
-  /** The next call overwrites the terms. */
-  read(text: Buffer): CountedText<Int32Array> {
+  /** The next call overwrites the arrays. */
+  read(text: Buffer): AnalyzedText {
     const folded = this.#folded;
     const slots = this.#slots;
-    const minHashes = this.#minHashes.fill(MAX_INT);
-    let words = 0;
-    let count = 0;
-    let previous = EMPTY;
+    let codeCount = 0;
+    let termCount = 0;
+    let length = 0;
     for (let end = 0; end < text.length; end++) {
       const start = end;
       let high = 0;
@@ -67,37 +74,30 @@ export class ChunkReader {
       }
       if (end === start) continue;
       low |= 1;
-      const pair = Math.imul(previous + high, 0x9e3779b1);
-      if (previous !== EMPTY && pair << 6 < minHashes[pair >>> 26]) minHashes[pair >>> 26] = pair << 6;
-      previous = low;
-
       let at = this.#firstSlot(high);
       while (slots[at] !== high || slots[at + 1] !== low) {
         if (slots[at + 1] !== EMPTY) at = at + 4 & slots.length - 1;
         else at = this.#insert(text.toString("utf8", start, end), at, high, low);
       }
-      words += slots[at + 2];
-      if (words > this.#terms.length) this.#terms = withRoom(this.#terms, words, Int32Array);
-      const term = slots[at + 3];
-      if (term >= 0) this.#terms[count++] = term;
-      else for (let next = ~term; this.#lists[next] !== NONE; next++) this.#terms[count++] = this.#lists[next];
+      for (let word = slots[at + 2]; word < slots[at + 3]; word += 2) {
+        if (codeCount === this.#codes.length) {
+          this.#codes = withRoom(this.#codes, codeCount + 1, Uint16Array);
+          this.#terms = withRoom(this.#terms, codeCount + 1, Int32Array);
+        }
+        this.#codes[codeCount++] = this.#words[word];
+        const term = this.#words[word + 1];
+        if (term !== STOP_WORD) length++;
+        if (term >= 0) this.#terms[termCount++] = term;
+      }
     }
-    return { words, terms: this.#terms.subarray(0, count) };
+    return { codes: this.#codes.subarray(0, codeCount), terms: this.#terms.subarray(0, termCount), length };
   }
 
   /** Forgets every chunk. */
   clear(): void {
     this.#slots.fill(EMPTY);
-    this.#lists = [NONE];
+    this.#wordsEnd = 0;
     this.#known = 0;
-  }
-
-  /**
-   * A MinHash of the pairs of neighbouring chunks in the text that was last read. Each pair falls into one bin, and a
-   * bin keeps a byte of its least hash, or 0 if it is empty.
-   */
-  sketch(): Uint8Array {
-    return new Uint8Array(this.#minHashes.map((hash) => hash === MAX_INT ? 0 : 1 + (hash >>> 6) % 255));
   }
 
   #firstSlot(high: number): number {
@@ -106,14 +106,21 @@ export class ChunkReader {
 
   /** Puts a chunk in the empty slot `at`, unless the table must first be emptied. Returns where it is. */
   #insert(chunk: string, at: number, high: number, low: number): number {
-    if (this.#known + 1 > MAX_LOAD * (1 << this.slotBits) || this.#lists.length > this.#slots.length) {
+    if (this.#known + 1 > MAX_LOAD * (1 << this.slotBits) || this.#wordsEnd > this.#slots.length) {
       this.clear();
       at = this.#firstSlot(high);
     }
     this.#known++;
-    const { words, terms } = this.analyze(chunk);
-    this.#slots.set([high, low, words, terms.length > 1 ? ~this.#lists.length : terms[0] ?? NONE], at);
-    for (const term of terms.length > 1 ? [...terms, NONE] : []) this.#lists.push(term);
+    const words = this.analyze(chunk);
+    this.#words = withRoom(this.#words, this.#wordsEnd + 2 * words.length, Int32Array);
+    this.#slots[at] = high;
+    this.#slots[at + 1] = low;
+    this.#slots[at + 2] = this.#wordsEnd;
+    for (const { code, term } of words) {
+      this.#words[this.#wordsEnd++] = code;
+      this.#words[this.#wordsEnd++] = term;
+    }
+    this.#slots[at + 3] = this.#wordsEnd;
     return at;
   }
 }

@@ -14,7 +14,7 @@ export interface Candidates {
   index?: TermIndex;
   /** By position, each one's number in `index`, or `NOT_INDEXED`. No number may come twice. */
   numbers: Int32Array;
-  /** Called for the best few, and for each that is not indexed. */
+  /** Called for each that is not indexed. */
   documentAt(position: number): SearchDocument;
   /** UTF-8. Called once for each that is not indexed. */
   bodyAt(position: number): Uint8Array;
@@ -54,18 +54,13 @@ export class Collection {
     this.meanLengths = this.#markCandidates().map((total) => total / numbers.length || 1);
   }
 
-  /** The candidates' postings, or those of the documents that have a mark. The next call for the list overwrites them. */
-  postings(
-    term: string,
-    list: PostingList,
-    marks: Uint8Array = this.#isCandidate,
-    limit: number = Infinity,
-  ): Int32Array {
+  /** The candidates' postings. The next call for the list overwrites them. */
+  postings(term: string, list: PostingList, limit: number = Infinity): Int32Array {
     const decoded = this.#decoded[list].subarray(0, limit * POSTING_SIZE);
     let filled = 0;
     for (const { index, first } of this.#segments) {
       for (const piece of index.postings(term, list)) {
-        filled += decodePostings(piece, list, first, marks, decoded.subarray(filled));
+        filled += decodePostings(piece, list, first, this.#isCandidate, decoded.subarray(filled));
         if (filled === decoded.length) return decoded;
       }
     }
@@ -74,7 +69,13 @@ export class Collection {
 
   /** How many candidates have a term in one list. It stops counting at `limit`. */
   count(term: string, list: PostingList, limit?: number): number {
-    return this.postings(term, list, this.#isCandidate, limit).length / POSTING_SIZE;
+    return this.postings(term, list, limit).length / POSTING_SIZE;
+  }
+
+  /** Of the few candidates that have a term in their name or description, in order. */
+  positionsWith(term: string): number[] {
+    const numbers = this.postings(term, IN_SUMMARY).filter((_, at) => at % POSTING_SIZE === 0);
+    return Array.from(numbers, (number) => this.numbers.indexOf(number)).sort((a, b) => a - b);
   }
 
   sketch(number: number): Uint8Array {

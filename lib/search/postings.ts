@@ -56,12 +56,12 @@ export class PostingsWriter {
   }
 
   /** Notes mentions in the current document, of terms that are all below `termCount`. */
-  count(mentions: Int32Array, field: number, termCount: number): void {
+  count(mentions: Int32Array, field: number, termCount: number, weight: number = 1): void {
     const rows = this.#rows = withRoom(this.#rows, termCount * ROW, Uint32Array);
     for (const term of mentions) {
       const row = term * ROW;
       if (rows[row + BODY_FIELD] === 0 && listOf(rows, row) === BODY_ONLY) this.#touched.push(row);
-      rows[row + field]++;
+      rows[row + field] += weight;
     }
   }
 

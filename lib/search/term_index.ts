@@ -1,8 +1,8 @@
 /** Counts the terms of numbered documents: all of them for an index, or only those that one request needs. */
 
 import { Buffer } from "node:buffer";
-import { isFields } from "../util/values.ts";
-import { ChunkReader, SKETCH_BYTES } from "./chunks.ts";
+import { appendTo, isFields } from "../util/values.ts";
+import { type AnalyzedWord, ChunkReader, NO_TERM, STOP_WORD } from "./chunks.ts";
 import {
   BODY_FIELD,
   DESCRIPTION_FIELD,
@@ -12,7 +12,8 @@ import {
   PostingsWriter,
   withRoom,
 } from "./postings.ts";
-import { allWords, carriesMeaning, nameTerm, stem } from "./words.ts";
+import { encodeSketch } from "./sketch.ts";
+import { allWords, carriesMeaning, codeOf, nameTerm, stem } from "./words.ts";
 
 /** What is searched besides the body. A skill is one. */
 export interface SearchDocument {
@@ -30,7 +31,7 @@ export interface TermIndex {
   postings(term: string, list: PostingList): Iterable<Uint8Array>;
   /** The terms that start with one UTF-16 code unit, and have one of some lengths. */
   termsFrom(initial: string, lengths: number[]): Iterable<string>;
-  /** A sketch of a document's body, by which its near copies are known. */
+  /** What `encodeSketch` made of a document. */
   sketch(document: number): Uint8Array;
 }
 
@@ -43,27 +44,29 @@ const BYTES_PER_TERM = 128;
 /** What a length has room for. Only a body of nothing but the shortest words has more. */
 const MAX_WORDS = 0xffff;
 
+/** A heading such as "When to use", and up to 2,000 bytes before the next heading. */
+const USAGE_SECTION =
+  /^#+ (?:when to (?:use|apply|activate|invoke)|use (?:this skill )?when|use cases|trigger).*((?:(?!\n#)[^]){0,2000})/im;
+/** How many more times its words count, since it says in a user's terms what the skill is for. */
+const USAGE_WEIGHT = 5;
+
 /** An index in memory, which documents are added to one at a time. */
 export class TermCounter implements TermIndex {
   /** How many documents it has. */
   size = 0;
   #lengths = new Uint16Array(0);
-  #sketches = new Uint8Array(0);
+  readonly #sketches = new Map<number, Uint8Array>();
+  #sketchBytes = 0;
   readonly #numbers = new Map<string, number>();
+  /** The terms, by their first code unit and their length. */
+  readonly #bySpelling = new Map<string, string[]>();
   readonly #postings = new PostingsWriter();
   readonly #chunks: ChunkReader;
 
   constructor(expectedDocuments: number, readonly pick: TermPicker = stem) {
     const slots = Math.min(SLOTS.fewest + expectedDocuments * SLOTS.perDocument, SLOTS.most);
-    this.#chunks = new ChunkReader(Math.ceil(Math.log2(slots)), (chunk) => {
-      const words = allWords(chunk).filter(carriesMeaning);
-      const terms: number[] = [];
-      for (const word of words) {
-        const term = pick(word);
-        if (term) terms.push(this.#numberOf(term));
-      }
-      return { words: words.length, terms };
-    });
+    const analyze = (chunk: string): AnalyzedWord[] => allWords(chunk).map((word) => this.#analyze(word));
+    this.#chunks = new ChunkReader(Math.ceil(Math.log2(slots)), analyze);
   }
 
   get lengths(): Uint16Array {
@@ -74,11 +77,15 @@ export class TermCounter implements TermIndex {
   add(document: SearchDocument, body: Uint8Array): number {
     const number = this.size++;
     this.#lengths = withRoom(this.#lengths, this.size * FIELD_COUNT, Uint16Array);
-    this.#sketches = withRoom(this.#sketches, this.size * SKETCH_BYTES, Uint8Array);
-    this.#count(number, NAME_FIELD, Buffer.from(document.name));
-    this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document)));
-    this.#count(number, BODY_FIELD, Buffer.from(body.buffer, body.byteOffset, body.length));
-    this.#sketches.set(this.#chunks.sketch(), number * SKETCH_BYTES);
+    const text = Buffer.from(body.buffer, body.byteOffset, body.length);
+    const name = this.#count(number, NAME_FIELD, Buffer.from(document.name)).slice();
+    const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document))).slice();
+    const sketch = encodeSketch(name, description, this.#count(number, BODY_FIELD, text));
+    this.#sketches.set(number, sketch);
+    this.#sketchBytes += sketch.length;
+    {
+      this.#postings.count(this.#chunks.read(usageSectionOf(text)).terms, BODY_FIELD, this.#numbers.size, USAGE_WEIGHT);
+    }
     const asName = this.pick(nameTerm(document.name));
     if (asName) this.#postings.count(Int32Array.of(this.#numberOf(asName)), NAME_FIELD, this.#numbers.size);
     this.#postings.endDocument(number);
@@ -91,40 +98,59 @@ export class TermCounter implements TermIndex {
   }
 
   sketch(document: number): Uint8Array {
-    return this.#sketches.subarray(document * SKETCH_BYTES, (document + 1) * SKETCH_BYTES);
+    return this.#sketches.get(document)!;
   }
 
   terms(): Iterable<string> {
     return this.#numbers.keys();
   }
 
-  *termsFrom(initial: string, lengths: number[]): Iterable<string> {
-    for (const term of this.#numbers.keys()) if (term[0] === initial && lengths.includes(term.length)) yield term;
+  termsFrom(initial: string, lengths: number[]): string[] {
+    return lengths.flatMap((length) => this.#bySpelling.get(initial + length) ?? []);
   }
 
-  /** About how many bytes the terms and their postings take. */
+  /** About how many bytes the terms, their postings and the sketches take. */
   get memory(): number {
-    return this.#postings.size + this.#numbers.size * BYTES_PER_TERM;
+    return this.#postings.size + this.#numbers.size * BYTES_PER_TERM + this.#sketchBytes;
   }
 
-  /** Forgets the terms and their postings. Documents keep their numbers, lengths and sketches. */
+  /** Forgets all that `memory` counts. Documents keep their numbers and lengths. */
   clearTerms(): void {
     this.#numbers.clear();
+    this.#bySpelling.clear();
     this.#postings.clear();
     this.#chunks.clear();
+    this.#sketches.clear();
+    this.#sketchBytes = 0;
   }
 
-  #count(document: number, field: number, text: Buffer): void {
-    const { words, terms } = this.#chunks.read(text);
+  /** Returns the codes of the text's words, which the next call overwrites. */
+  #count(document: number, field: number, text: Buffer): Uint16Array {
+    const { codes, terms, length } = this.#chunks.read(text);
     this.#postings.count(terms, field, this.#numbers.size);
-    this.#lengths[document * FIELD_COUNT + field] = Math.min(words, MAX_WORDS);
+    this.#lengths[document * FIELD_COUNT + field] = Math.min(length, MAX_WORDS);
+    return codes;
+  }
+
+  #analyze(word: string): AnalyzedWord {
+    const code = codeOf(word);
+    if (!carriesMeaning(word)) return { code, term: STOP_WORD };
+    const term = this.pick(word);
+    return { code, term: term ? this.#numberOf(term) : NO_TERM };
   }
 
   #numberOf(term: string): number {
     let number = this.#numbers.get(term);
-    if (number === undefined) this.#numbers.set(term, number = this.#numbers.size);
+    if (number !== undefined) return number;
+    this.#numbers.set(term, number = this.#numbers.size);
+    appendTo(this.#bySpelling, term[0] + term.length, term);
     return number;
   }
+}
+
+function usageSectionOf(body: Buffer): Buffer {
+  const found = USAGE_SECTION.exec(body.toString("latin1"));
+  return Buffer.from(found?.[1] ?? "", "latin1");
 }
 
 /** Whether two documents have the same terms outside their bodies. */

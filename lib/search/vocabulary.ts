@@ -3,7 +3,7 @@
  * descriptions name a discipline ("incident", "database").
  *
  * Each line is `terms to search for: the words that suggest them`, where `_` joins the words of a phrase.
- * `docs/search.md` says where the lines come from, and how to measure a change.
+ * `docs/dev/search.md` says where the lines come from, and how to measure a change.
  */
 
 export const VOCABULARY = `

@@ -16,9 +16,14 @@ const ASCII_RUN = /[a-z\d]+/g;
 const NOT_ASCII = /[\x80-\uffff]/;
 
 /** What requests and descriptions are full of, beyond the library's list. */
-const FILLER = "use using used when why want need help please just keep keeps let cannot don doesn isn aren won does " +
-  "not no so its will us one thing things something everything anything every without off down";
-const STOP_WORDS = new Set([...eng, ...FILLER.split(" ")]);
+const FILLER = "use using used when why want wants need needs help please just keep keeps let cannot don doesn isn " +
+  "aren won does didn hasn haven wasn wouldn shouldn not no so its will shall us ours myself itself whose whom one " +
+  "thing things something everything anything anyone someone everyone nobody every few lot enough without off down " +
+  "again against already always around away ever yet until upon via per within across along together either whether " +
+  "else actually really maybe probably basically quite rather having doing going trying tell give know put sure hey " +
+  "thanks";
+/** Each with its `codeOf`. */
+const STOP_WORDS = new Map(Array.from(new Set([...eng, ...FILLER.split(" ")]), (word, code) => [word, code]));
 
 /** Names that would be lost with their punctuation. "example.net" and "index.js" are not among them. */
 const JS_NAMES = "node next nuxt vue react express nest angular ember solid alpine three d3 p5 chart".split(" ");
@@ -46,6 +51,24 @@ export function allWords(text: string): string[] {
 
 export function carriesMeaning(word: string): boolean {
   return !STOP_WORDS.has(word);
+}
+
+export const CODE_COUNT = 2 ** 16;
+
+/** A word in 16 bits, as it is written. Stop words have the first few codes, and the others share the rest by a hash. */
+export function codeOf(word: string): number {
+  let hash = 0;
+  for (let at = 0; at < word.length; at++) hash = Math.imul(hash ^ word.charCodeAt(at), 0x9e3779b1) ^ hash >>> 15;
+  return STOP_WORDS.get(word) ?? STOP_WORDS.size + (hash >>> 1) % (CODE_COUNT - STOP_WORDS.size);
+}
+
+export function isStopCode(code: number): boolean {
+  return code < STOP_WORDS.size;
+}
+
+/** The code at `at` and the one before it, as one number. */
+export function pairAt(codes: Uint16Array, at: number): number {
+  return codes[at - 1] << 16 | codes[at];
 }
 
 /** The stems of the words of `text` that carry meaning. */

@@ -2,21 +2,22 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { ChunkReader } from "../../lib/search/chunks.ts";
+import { bestFirst } from "../../lib/search/matches.ts";
 import { BODY_ONLY, countIn, decodePostings, IN_SUMMARY, PostingsWriter } from "../../lib/search/postings.ts";
-import { allWords } from "../../lib/search/words.ts";
+import { allWords, codeOf } from "../../lib/search/words.ts";
 import { runs, textFrom } from "../support/property.ts";
 
 Deno.test("chunks give the words of the whole text, however often the table forgets them", async () => {
   const pieces = [..."abAS1 \n-_+#'’é茶の🍵—.", "e\u0301", "ß", "'s", "c", ".NET", "asp", "node", ".js"];
   const seen: string[] = [];
   const reader = new ChunkReader(2, (chunk) => {
-    const terms = allWords(chunk).map((word) => seen.push(word) - 1);
-    return { words: terms.length, terms };
+    return allWords(chunk).map((word) => ({ code: codeOf(word), term: seen.push(word) - 1 }));
   });
   await fc.assert(
     fc.property(textFrom(pieces, 30), (text) => {
-      const { words, terms } = reader.read(Buffer.from(text));
-      assert.equal(words, terms.length);
+      const { codes, terms, length } = reader.read(Buffer.from(text));
+      assert.equal(length, terms.length);
+      assert.deepEqual([...codes], allWords(text).map(codeOf));
       assert.deepEqual(Array.from(terms, (term) => seen[term]), allWords(text));
     }),
     runs(1000),
@@ -51,5 +52,15 @@ Deno.test("postings are read as they were counted, while terms outgrow their pla
       }
     }),
     runs(100),
+  );
+});
+
+Deno.test("the heap gives the scores above 0 as a stable sort would", async () => {
+  await fc.assert(
+    fc.property(fc.array(fc.nat(5), { maxLength: 40, size: "max" }), (scores) => {
+      const sorted = [...scores.keys()].filter((at) => scores[at] > 0).sort((a, b) => scores[b] - scores[a]);
+      assert.deepEqual([...bestFirst(Float32Array.from(scores))], sorted);
+    }),
+    runs(200),
   );
 });

@@ -103,7 +103,7 @@ test("a request that is a skill's very name puts it first, though another matche
 test("a skill whose whole name is in the request beats one that only says the word more often", (box) => {
   write(box, {
     "merge-split-pdf": { description: "Does pdf work.", body: "pdf ".repeat(9) },
-    "pdf": { description: "Does paper work.", body: "word ".repeat(9) },
+    "pdf": { description: "Does pdf work.", body: "word ".repeat(9) },
   });
   assert.equal(found(box, "read report.pdf")[0], "pdf");
 });
@@ -201,4 +201,52 @@ test("each part of a request gets a skill near the top, and scores still fall", 
   const results = searchSkills(box.catalog(), "steep oolong leaves, bake scones, then do the crockery", 4);
   assert.deepEqual(names(results), ["steep0", "bake0", "wash0", "steep1"]);
   assert.deepEqual(results, results.toSorted((a, b) => b.score - a.score));
+});
+
+test("a sentence that joins nothing is one part, whatever else it mentions", (box) => {
+  for (let n = 0; n < 12; n++) {
+    write(box, {
+      [`steep${n}`]: { description: "Steeps oolong leaves." },
+      [`bake${n}`]: { description: "Bakes scones." },
+    });
+  }
+  assert.deepEqual(found(box, "steep oolong leaves for those who bake scones", 2), ["steep0", "steep1"]);
+  assert.deepEqual(found(box, "steep the oolong leaves and bake scones", 2), ["steep0", "bake0"]);
+  assert.deepEqual(found(box, "steep oolong leaves bake scones", 2), ["steep0", "bake0"]);
+});
+
+test("of skills with the same stems, the one with the request's own wording is first", (box) => {
+  write(box, {
+    a1: { description: "Brews a green pot of tea.", body: "Drain it off, then warm it up." },
+    b2: { description: "Brews a pot of green tea.", body: "Drain it off, then warm it up." },
+    c3: { description: "Brewing a green pot of tea.", body: "Drain it off, then warm it up." },
+    d4: { description: "Brews a green pot of tea.", body: "Warm it up, then drain off." },
+  });
+  assert.equal(found(box, "green tea")[0], "b2");
+  assert.equal(found(box, "brewing")[0], "c3");
+  assert.equal(found(box, "drain off")[0], "d4");
+});
+
+test("a word counts for more in the section on when to use a skill, and only there", (box) => {
+  const body = (first: string, second: string, heading: string, end = "\n") =>
+    [`## ${heading}`, "", `- ${first}`, "", "## Steps", "", second].join(end);
+  write(box, {
+    a1: { body: body("Samovar", "Gaiwan", "When to Use") },
+    b2: { body: body("Gaiwan", "Samovar", "When NOT to Use") },
+    c3: { body: body("Gaiwan", "Samovar", "When to Use") },
+    d4: { body: body("Gaiwan", "Samovar", "when to use", "\r\n") },
+  });
+  assert.deepEqual(found(box, "gaiwan"), ["c3", "d4", "a1", "b2"]);
+});
+
+test("a limit cuts the list short and never reorders it, however many copies there are", (box) => {
+  const own = (n: number) => ({ name: `s${n}`, description: `Brews ${"tea ".repeat(n % 7)}pot${n % 5}.`, path: "" });
+  const copy = (n: number) => ({ name: `c${n}`, description: "Brews tea.", path: box.at("copy.md") });
+  box.write("copy.md", prose(1, 20));
+  const skills = [...Array.from({ length: 60 }, (_, n) => own(n)), ...Array.from({ length: 600 }, (_, n) => copy(n))];
+  const ranked = (limit: number) => rankSkills(skills, "brews tea pot3", limit, box.catalog());
+  const all = names(ranked(Infinity));
+  assert.equal(new Set(all).size, all.length);
+  assert.ok(all.includes("c599") && !all.includes("c1"));
+  for (const limit of [1, 10, 45, 100]) assert.deepEqual(names(ranked(limit)), all.slice(0, limit));
 });
