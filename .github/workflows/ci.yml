@@ -29,7 +29,7 @@ jobs:
         with:
           deno-version: ${{ env.DENO_VERSION }}
       - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y jq zsh fish
+        run: sudo apt-get update && sudo apt-get install -y jq zsh fish libarchive-tools
       - run: deno task verify
       - run: deno task test
 
@@ -61,7 +61,10 @@ jobs:
         with:
           python-version: "3.10"
       - run: pip install ruff==0.16.9 mypy==2.3.0
-      - run: ruff format --check && ruff check && mypy
+      - run: |
+          ruff format --config python/ruff.toml --check
+          ruff check --config python/ruff.toml
+          mypy --config-file python/mypy.ini
       - run: deno task wheel
       - run: deno task prove-wheel
 

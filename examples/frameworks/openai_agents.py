@@ -7,7 +7,7 @@ from typing import cast
 
 from agents import Agent, FunctionTool, Runner, ToolOutputFileContent, ToolOutputImage, ToolOutputText
 
-from skillroot import Conversation, ToolResult
+from skillroot import AsyncConversation, ToolResult
 
 
 def content(result: ToolResult) -> list[object]:
@@ -22,18 +22,21 @@ def content(result: ToolResult) -> list[object]:
     return parts
 
 
-def tool(definition: dict[str, object]) -> FunctionTool:
+def tool(chat: AsyncConversation, definition: dict[str, object]) -> FunctionTool:
     name = str(definition["name"])
 
     async def invoke(_context: object, arguments: str) -> list[object]:
-        return content(await asyncio.to_thread(chat.call, name, arguments))
+        return content(await chat.call(name, arguments))
 
     return FunctionTool(name, str(definition["description"]), cast(dict[str, object], definition["parameters"]), invoke)
 
 
-model, question = os.environ["MODEL"], sys.argv[1]
-chat = Conversation()
+async def main(model: str, question: str) -> None:
+    chat = AsyncConversation()
+    agent = Agent("assistant", model=model, instructions=await chat.prompt())
+    agent.tools += [tool(chat, definition) for definition in await chat.tools("openai-responses")]
+    message = await chat.message(question)
+    print((await Runner.run(agent, message.text, max_turns=20)).final_output)
 
-agent = Agent("assistant", model=model, instructions=chat.prompt())
-agent.tools += [tool(definition) for definition in chat.tools("openai-responses")]
-print(Runner.run_sync(agent, chat.message(question).text, max_turns=20).final_output)
+
+asyncio.run(main(os.environ["MODEL"], sys.argv[1]))

@@ -16,7 +16,7 @@ import { ancestors, isWithin } from "../util/paths.ts";
 import { errorCode, reasonFor } from "../util/system_error.ts";
 import { compareText, quote } from "../util/text.ts";
 import type { SeenOptions } from "./marks.ts";
-import { assertExportable, type SkillFiles, skillFiles } from "./skill_files.ts";
+import { readSkills, type SkillFiles } from "./skill_files.ts";
 
 /** A skill that has been written. */
 export interface ExportedSkill extends SkillFiles {
@@ -35,19 +35,6 @@ export interface Exported {
 const UNIX = 3;
 const SEPARATORS = /[\\/\p{Cc}]+/gu;
 const NOT_ON_WINDOWS = /[\\/\p{Cc}<>:"|?*]+|[. ]+$/gu;
-
-/** Each skill that is named, once, with the first of its names that was given. */
-export function readSkills(catalog: Catalog, names: readonly string[], options: SeenOptions): [string, SkillFiles][] {
-  const skills = new Map<string, [string, SkillFiles]>();
-  let size = 0;
-  for (const typed of names) {
-    const skill = skillFiles(catalog, typed, options);
-    if (skills.has(skill.name)) continue;
-    skills.set(skill.name, [typed, skill]);
-    for (const { data } of skill.files) assertExportable(size += data.length, catalog.host.cwd);
-  }
-  return [...skills.values()];
-}
 
 /**
  * Writes each skill as `NAME/` into the folder `to`, or into a new archive if `to` ends in `.zip` or `.skill`. If it

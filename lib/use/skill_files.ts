@@ -59,8 +59,35 @@ const LEFT_OUT_NAMES: readonly [RegExp, string][] = [
  */
 export function skillFiles(catalog: Catalog, name: string, options: SeenOptions = {}): SkillFiles {
   checkParameter("name", name, TEXT);
-  const request = new SkillRequest(catalog, [name], checkOptions(options, MARK_KEYS));
-  const skill = request.skill(name);
+  const [[, skill]] = readSkills(catalog, [name], options);
+  return skill;
+}
+
+/** Each skill once, with the first name that asked for it. All are held in memory, so `limit` is for all together. */
+export function readSkills(
+  catalog: Catalog,
+  names: readonly string[],
+  options: SeenOptions,
+  limit: number = MAX_UNPACKED_BYTES,
+): [typed: string, SkillFiles][] {
+  const marks = checkOptions(options, MARK_KEYS);
+  let total = 0;
+  const count = (size: number, path: string): void => {
+    total += size;
+    if (total <= limit) return;
+    const cause = `With this file, the export is larger than its limit of ${limit / 2 ** 20} MiB.`;
+    throw new SkillrootError(2, diagnostic("too-large", path, cause, "Export fewer or smaller skills, with --to."));
+  };
+  const skills = new Map<string, [string, SkillFiles]>();
+  for (const typed of names) {
+    const request = new SkillRequest(catalog, [typed], marks);
+    const skill = request.skill(typed);
+    if (!skills.has(skill.name)) skills.set(skill.name, [typed, copyOf(request, skill, count)]);
+  }
+  return [...skills.values()];
+}
+
+function copyOf(request: SkillRequest, skill: Skill, count: (size: number, path: string) => void): SkillFiles {
   const { catalog: { store }, diagnostics } = request;
   const { fs } = store.entryAt(skill.path)?.source.reader ?? store.config;
   // Reading the text compares the whole folder with the lock, and so finds a file that has gone.
@@ -71,9 +98,8 @@ export function skillFiles(catalog: Catalog, name: string, options: SeenOptions 
   const gap = diagnostics.find(({ code, path }) => GAPS.includes(code) && !fs.isLink(path));
   if (gap) throw new SkillrootError(2, gap);
 
-  let size = 0;
   const copy = (name: string, path: string, data: Uint8Array): ExportedFile => {
-    assertExportable(size += data.length, skill.dir);
+    count(data.length, path);
     return { path: name, data, executable: ((valueOf(fs.stat(path))?.mode ?? 0) & 0o111) !== 0 };
   };
   const files = [
@@ -82,13 +108,6 @@ export function skillFiles(catalog: Catalog, name: string, options: SeenOptions 
   ];
   const leftOut = leftOutOf(store, skill, bundled.map(({ path }) => path));
   return { name: skill.name, files, diagnostics: [...diagnostics, ...leftOut] };
-}
-
-/** An export is held in memory, and many links to one file could make it any size. */
-export function assertExportable(size: number, path: string): void {
-  if (size <= MAX_UNPACKED_BYTES) return;
-  const cause = `The files come to more than the limit of ${MAX_UNPACKED_BYTES / 2 ** 20} MiB for one export.`;
-  throw new SkillrootError(2, diagnostic("too-large", path, cause, "Export fewer or smaller skills at a time."));
 }
 
 function reasonForName(name: string): string | undefined {

@@ -46,7 +46,7 @@ try {
   assert.equal(inFolder(bare([python, "-m", "skillroot", "--version"])), inFolder([...command, "--version"]));
   const example = inFolder(bare([python, join(folder, "share/skillroot/examples/hosts/host.py")]));
   assert.match(example, CONVERSATION);
-  inFolder(bare([python, join(ROOT, "python/tests/test_conversation.py")]));
+  inFolder(bare([python, "-B", "-m", "unittest", "discover", "-s", join(ROOT, "python/tests")]));
 
   // Serverless hosts install so, and the command then lies elsewhere.
   const target = join(folder, "target");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
-import { chmodSync, readdirSync, readFileSync } from "node:fs";
+import { chmodSync, readdirSync, readFileSync, truncateSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { BUILDS, BUN_BINARY } from "../support/builds.ts";
 import { json, run } from "../support/cli.ts";
@@ -88,4 +88,11 @@ test("an exported archive gives the body, the files and the digests of the folde
   });
   assert.deepEqual(fromArchive, fromFolder);
   assert.deepEqual(fromArchive.files, ["logo.png"]);
+});
+
+test("files that are too large to print are still written", (box) => {
+  box.skills("proj/.agents/skills", "milk", "tea");
+  for (const name of ["milk", "tea"]) truncateSync(box.write(`proj/.agents/skills/${name}/large`, ""), 33 * 2 ** 20);
+  assert.deepEqual(codes(json(box, ["export", "milk", "tea"], { status: 2, builds: [BUN_BINARY] })), ["too-large"]);
+  run(box, ["export", "milk", "tea", "--to", "out"], { builds: [BUN_BINARY] });
 });

@@ -1,13 +1,16 @@
 import { Buffer } from "node:buffer";
 import { pickOptions } from "../../options/check.ts";
-import { exportSkills, readSkills } from "../../use/export.ts";
+import { exportSkills } from "../../use/export.ts";
 import { MARK_KEYS } from "../../use/marks.ts";
-import type { SkillFiles } from "../../use/skill_files.ts";
+import { readSkills, type SkillFiles } from "../../use/skill_files.ts";
 import { usageError } from "../../util/diagnostic.ts";
 import { plural } from "../../util/text.ts";
 import { addDiagnostics, type Invocation, type Outcome } from "../invocation.ts";
 import { openCatalogFor } from "../narrow_load.ts";
 import type { Screen } from "../terminal.ts";
+
+/** As base64 in JSON, a file takes several times its size in memory. */
+const MAX_PRINTED_BYTES = 64 * 2 ** 20;
 
 export function run(invocation: Invocation): Outcome {
   const { args: names, flags, host } = invocation;
@@ -17,7 +20,7 @@ export function run(invocation: Invocation): Outcome {
   const [catalog, marks] = [openCatalogFor(invocation, names), pickOptions(flags, MARK_KEYS)];
   const report = (skills: SkillFiles[]): void => addDiagnostics(invocation, skills.flatMap((it) => it.diagnostics));
   if (flags.to === undefined) {
-    const skills = readSkills(catalog, names, marks).map(([, skill]) => skill);
+    const skills = readSkills(catalog, names, marks, MAX_PRINTED_BYTES).map(([, skill]) => skill);
     report(skills);
     return { json: () => ({ skills: skills.map(withContents) }), text: () => "" };
   }
