@@ -25,7 +25,8 @@ export function askSkillroot(agent: string, { top, cwd, isolated }: Sandbox, fix
     return JSON.parse(isolated([...main, ...args, ...flags]));
   };
   const { skills, templates, subagents } = ask<Listed>("list");
-  const visible = ask<{ skills: string[] }>("prompt").skills;
+  // A command inside a manifest has no file to read, and so is listed only beside a tool that loads it.
+  const visible = ask<{ skills: string[] }>("prompt", "--tools", "read,skill", "--load-tool", "skill").skills;
   // The agents send a line that names no command as it was typed, and a skill's text in a wrapper of their own.
   const expand = (line: string): string =>
     ask<{ text: string }>("expand", "--message", line).text.replace(/^<skill .*\n.*\n+([^]*?)\s*<\/skill>/, "$1");
