@@ -100,14 +100,14 @@ test("no bytes make the reader throw: it gives a skill that prints, or a diagnos
   );
 });
 
-Deno.test("a blank line before the frontmatter, which rules out the short way to it, changes only its line", () => {
+Deno.test("a blank line before the frontmatter, which rules out the short way to it, changes only its line", async () => {
   const yamlOf = (bytes: Buffer) => {
     const block = blockIn(bytes, true, "SKILL.md")!;
     return block instanceof Failure ? block.diagnostic.code : block.yaml;
   };
   const opened = textFrom(["---", "\n", "\n---\n", "\r", " ", "a", "é", "\0", "\ufeff", "\ufffd"], 8)
     .map((text) => Buffer.from(`---\n${text}\n---\n`));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(opened, fileLike.filter((bytes) => bytes[0] !== 0xef)), (bytes) => {
       assert.equal(yamlOf(bytes), yamlOf(Buffer.concat([Buffer.from("\n"), bytes])));
     }),
