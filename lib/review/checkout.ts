@@ -1,7 +1,7 @@
 /** All the files of one checkout that are part of its set-up, and what could not be seen there. */
 
 import { basename, dirname, join, relative } from "node:path";
-import { type CheckedFile, Document, lenientText, listBundled } from "../check/document.ts";
+import { type CheckedFile, listBundled } from "../check/document.ts";
 import { findSettings, type PlacedSettings, plainFile } from "../check/documents/find.ts";
 import { settingsPlaceOf } from "../check/documents/places.ts";
 import { dottedKey, SettingsDocument } from "../check/documents/settings_document.ts";
@@ -77,7 +77,18 @@ export class Checkout {
     const named = new NamedFiles(this.#reader, [root, this.#realRoot, project.root, ...beyond, ...elsewhere], plugins);
     this.#addNamed(named, [...this.parts.values()]);
     this.#addNamed(named, others.flatMap((item) => this.#addByFolder(item, plugins) ?? []));
+    // A script may be named by a hook that the paths leave out.
+    const typedFiles = paths.filter((path) => project.fs.isFile(path) && !this.holds(path));
+    for (const path of typedFiles) this.#add(this.#placeOf(path), { ...this.#partAt(path, "file"), mayRun: true });
     this.findings.push(...named.overLimit, ...paths.includes(root) ? this.#unfetchedSubmodules(plugins) : []);
+  }
+
+  /** Whether any part lies at or below a path. */
+  holds(path: string): boolean {
+    const places = [path, this.#reader.fs.canonical(path)];
+    const isThere = ({ file }: Part): boolean =>
+      places.some((it) => isWithin(it, file.path) || isWithin(it, file.realPath));
+    return [...this.parts.values()].some(isThere);
   }
 
   /** The file at a place as any other file, if one is there. A file that nothing named before is not new for that. */
@@ -213,10 +224,7 @@ export class Checkout {
   #partOf(file: CheckedFile): Part {
     const kind = file.kind === "instructions" ? "context" : file.kind as ItemKind;
     const part: Part = { kind, file, agents: this.project.readingsOf(file).map(({ agent }) => agent), owner: file };
-    if (kind === "context") return part;
-    const bytes = contentOf(part);
-    const read = bytes instanceof Failure ? bytes : new Document(file, lenientText(bytes));
-    return { ...part, document: new SettingsDocument(file, undefined, read) };
+    return kind === "context" ? part : { ...part, document: SettingsDocument.of(file, contentOf(part)) };
   }
 }
 

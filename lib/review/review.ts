@@ -1,7 +1,7 @@
 /** `review`: what a set-up can do, and how it differs from that of another checkout. */
 
 import { join, relative } from "node:path";
-import { inputOfCatalog, isUnderAny } from "../check/load.ts";
+import { inputOfCatalog } from "../check/load.ts";
 import { storeOf } from "../load/catalog.ts";
 import { type Config, reconfigured, withOptions } from "../load/config.ts";
 import { load } from "../load/load.ts";
@@ -71,18 +71,18 @@ export function review(config: Config, typed: readonly string[], against?: strin
   }
 
   const now = new Checkout(confinedTo(config, root), { paths, templates, loaded: loadedBy(config), other: baseRoot });
+  const targets = { paths: inBase(paths), templates: inBase(templates), other: root };
+  const before = baseRoot === undefined ? undefined : new Checkout(confinedTo(config, baseRoot), targets);
   const parts = [...now.parts.values()];
   const reviewed = parts.filter(({ skill }) => !skill).length;
-  const mayBeEmpty = baseRoot !== undefined || config.filters.length > 0;
-  const diagnostics = gapsOf(now, mayBeEmpty ? [] : [...resolved(typed), ...ofFlags]);
-  if (!baseRoot) {
+  const isEmpty = (path: string): boolean => !now.holds(path) && !inBase([path]).some((it) => before!.holds(it));
+  const diagnostics = gapsOf(now, config.filters.length > 0 ? [] : [...resolved(typed), ...ofFlags].filter(isEmpty));
+  if (!before) {
     const abilities = parts.flatMap((part) =>
       sightingsIn(part, now.project).filter(({ kind }) => kind !== "restriction").map((it) => toAbility(part, it))
     );
     return { reviewed, abilities, diagnostics };
   }
-  const targets = { paths: inBase(paths), templates: inBase(templates), other: root };
-  const before = new Checkout(confinedTo(config, baseRoot), targets);
   const { abilities, changes } = compare(before, now);
   return { reviewed, abilities, changes, tokens: tokensOf(before, now), diagnostics };
 }
@@ -107,16 +107,12 @@ function loadedBy(config: Config): ReviewTargets["loaded"] {
   return { ...inputOfCatalog(catalog), paths: [...new Set([...inScope.map(({ path }) => path), ...plugins])] };
 }
 
-/** Loading and the review may each come upon one fault, in other words. Each of `named` must hold something. */
-function gapsOf(checkout: Checkout, named: string[]): Diagnostic[] {
+/** Loading and the review may each come upon one fault, in other words. `empty` are the named paths with no part. */
+function gapsOf(checkout: Checkout, empty: string[]): Diagnostic[] {
   const findings = checkout.findings.filter(({ code, severity }) => severity !== "info" && !HARMLESS.includes(code));
   const told = new Set(findings.map(({ path }) => path));
   const gaps = [...findings, ...Array.from(checkout.gaps()).filter(({ path }) => !told.has(path))];
-  const seen = [
-    ...gaps.map(({ path }) => path),
-    ...[...checkout.parts.values()].flatMap(({ file }) => [file.path, file.realPath]),
-  ];
-  for (const path of named.filter((path) => !seen.some(isUnderAny(checkout.project.fs, [path])))) {
+  for (const path of empty.filter((path) => !gaps.some((gap) => isWithin(path, gap.path)))) {
     const cause = "Nothing here is part of a set-up, so nothing was reviewed.";
     gaps.push(diagnostic("empty-source", path, cause, "Name a skill, a plugin or a project."));
   }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { chmodSync } from "node:fs";
 import { codes, manifest, posixTest, test } from "../support/sandbox.ts";
-import { baseWith, changes, details } from "./support.ts";
+import { baseWith, changes, details, reviewOf } from "./support.ts";
 
 const SETTINGS = ".claude/settings.json";
 const hooks = (command: string, event = "Stop") => ({
@@ -317,4 +318,15 @@ test("past a limit a file is still a change, and is said not to be reviewed", (b
 test("a file that cannot be read on either side is not taken to be the same", (box) => {
   const review = baseWith(box, { [SETTINGS]: "a".repeat(5_000_000) });
   assert.deepEqual(changes(review({ [SETTINGS]: "b".repeat(5_000_000) })), [`changed ${SETTINGS} unreadable`]);
+});
+
+test("a byte that is not UTF-8 does not hide the hook beside it", (box) => {
+  const settings = Buffer.from(JSON.stringify({ ...hooks("go"), other: "\xff" }), "latin1");
+  assert.deepEqual(details(baseWith(box, {})({ [SETTINGS]: settings })), ["Stop: go"]);
+});
+
+test("a file that is named is compared, and a folder with no part of a set-up gets no all-clear", (box) => {
+  baseWith(box, { [SETTINGS]: hooks("sh tools/go.sh"), "tools/go.sh": "ls" })({ "tools/go.sh": "rm -r ." });
+  assert.deepEqual(changes(reviewOf(box, ["tools/go.sh"], "../base")), ["changed tools/go.sh"]);
+  assert.deepEqual(codes(reviewOf(box, ["tools"], "../base")), ["empty-source"]);
 });

@@ -60,7 +60,7 @@ function reviewOfChange(path: string, before: object, after: object, isIgnored: 
   return { result, change: result.changes!.find((change) => change.path === box.at(`proj/${path}`)) };
 }
 
-Deno.test("any one key of any settings file is changed, and review never reports nothing", () => {
+Deno.test("any one key of any settings file is changed, and review never reports nothing", async () => {
   const edit = fc.record({
     at: fc.nat(),
     existing: fc.nat(),
@@ -86,11 +86,11 @@ Deno.test("any one key of any settings file is changed, and review never reports
     });
     const { seed, numRuns } = runs(4);
     // Each case is a review of two checkouts, so shrinking one would take minutes.
-    fc.assert(property, { seed: seed + number, numRuns, endOnFailure: true });
+    await fc.assert(property, { seed: seed + number, numRuns, endOnFailure: true });
   }
 });
 
-Deno.test("an unknown key is named wherever it is added, and its value is never printed", () => {
+Deno.test("an unknown key is named wherever it is added, and its value is never printed", async () => {
   const owner = fc.constantFrom([], ["permissions"], ["env"], ["mcpServers", "db"], ["mcpServers", "db", "headers"], [
     "tools",
   ]);
@@ -101,5 +101,5 @@ Deno.test("an unknown key is named wherever it is added, and its value is never 
     assert.doesNotMatch(JSON.stringify(result), new RegExp(SECRET));
     assert.ok(`${change!.keys![0].key}.`.startsWith(`${keys[0] ?? "unheardOf"}.`));
   });
-  fc.assert(property, { ...runs(50), endOnFailure: true });
+  await fc.assert(property, { ...runs(50), endOnFailure: true });
 });

@@ -214,9 +214,7 @@ test("an archive in an upload is listed, and not opened", (box) => {
     "up/tea.zip",
     zipSync({ "tea/SKILL.md": strToU8(manifest("tea")), "tea/a.zip": inner, "b.zip": inner }),
   );
-  for (const result of [reviewOf(box, [upload])]) {
-    assert.deepEqual(details(result), ["a.zip"]);
-  }
+  assert.deepEqual(details(reviewOf(box, [upload])), ["a.zip"]);
 });
 
 test("a bad upload gets no all-clear", (box) => {

@@ -5,7 +5,7 @@ import { fileTypeOf, type Reader } from "../../fs/reader.ts";
 import { strictJson } from "../../parse/json.ts";
 import { valueOf } from "../../util/diagnostic.ts";
 import { isFields, textOrNull } from "../../util/values.ts";
-import type { CheckedFile } from "../document.ts";
+import { bytesOf, type CheckedFile } from "../document.ts";
 import type { Project } from "../project.ts";
 import type { Effect, Setting } from "./effects.ts";
 import { effectsOf } from "./keys.ts";
@@ -31,7 +31,8 @@ export function findSettings(paths: Iterable<string>, reader: Reader, project: P
   const plugins = new Set<string>();
   const add = (path: string, place: SettingsPlace): void => {
     if (documents.has(path) && !documents.get(path)!.place.isAmbiguous) return;
-    documents.set(path, new SettingsDocument(plainFile(path, reader, project), place) as PlacedSettings);
+    const file = plainFile(path, reader, project);
+    documents.set(path, SettingsDocument.of(file, bytesOf(file), place) as PlacedSettings);
   };
   const addPlugin = (base: string): void => {
     plugins.add(base);

@@ -7,7 +7,7 @@ import { parseWithLibrary } from "../../parse/frontmatter.ts";
 import { type Diagnostic, diagnostic, Failure, failure } from "../../util/diagnostic.ts";
 import { firstCharacters, grouped } from "../../util/text.ts";
 import { once } from "../../util/values.ts";
-import { type CheckedFile, Document, readDocument, type Span } from "../document.ts";
+import { type CheckedFile, Document, lenientText, type Span } from "../document.ts";
 import type { SettingsPlace } from "./places.ts";
 
 interface Syntax {
@@ -58,11 +58,16 @@ export class SettingsDocument {
   readonly source: Document;
   readonly #positions: () => KeyPosition | undefined;
 
+  /** An agent reads past a byte that is not UTF-8, and runs the hooks beside it. */
+  static of(file: CheckedFile, bytes: Uint8Array | Failure, place?: SettingsPlace): SettingsDocument {
+    return new SettingsDocument(file, place, bytes instanceof Failure ? bytes : new Document(file, lenientText(bytes)));
+  }
+
   /** A skill, command or subagent has no `place`. */
   constructor(
     readonly file: CheckedFile,
-    readonly place?: SettingsPlace,
-    read: Document | Failure = readDocument(file),
+    readonly place: SettingsPlace | undefined,
+    read: Document | Failure,
   ) {
     const syntax = syntaxOf(file.path, place);
     const parsed = read instanceof Failure ? read : syntax.parse(read);

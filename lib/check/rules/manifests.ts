@@ -1,9 +1,9 @@
 /** Faults of a plugin's, a market's, hooks' or servers' file. `deno task compare-manifests` holds them to Claude Code's. */
 
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, relative, resolve, sep } from "node:path";
 import type { KeyPath } from "../../parse/positions.ts";
 import { causeOf } from "../../util/diagnostic.ts";
-import { MAX_PATH_LENGTH } from "../../util/limits.ts";
+import { MAX_WALK_DEPTH } from "../../util/limits.ts";
 import { ancestors, isWithin } from "../../util/paths.ts";
 import { isTypoOf } from "../../util/suggest.ts";
 import { quote } from "../../util/text.ts";
@@ -194,7 +194,9 @@ function* missingScripts(document: PlacedSettings, effect: Effect & Setting, pro
 /** Nothing is said of what lies outside the project or in a submodule, or of what git ignores and a build may make. */
 function isMissing(path: string, project: Project): boolean {
   const { fs, root, layout } = project;
-  if (!isWithin(root, path) || path.length > MAX_PATH_LENGTH || path.includes("\0")) return false;
+  if (!isWithin(root, path) || relative(root, path).split(sep).length > MAX_WALK_DEPTH || path.includes("\0")) {
+    return false;
+  }
   const nearest = ancestors(path).find((place) => fs.lstat(place))!;
   if (nearest === path || layout.trust.project.folderRefusal(nearest)) return false;
   const mayBeSubmodule = !fs.holdsAnything(nearest) && fs.exists(join(root, ".gitmodules"));
