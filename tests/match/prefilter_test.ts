@@ -17,8 +17,8 @@ const path = fc.array(fc.constantFrom("a", "b", "ab", "aab", "a b", "a.b", "{a}"
 const keptOf = (globs: string[], path: string) =>
   new Prefilter(globs.map((glob) => ({ glob, literals: literalsOf(glob) }))).candidates(path).map(({ glob }) => glob);
 
-Deno.test("the prefilter keeps every glob that matches", () => {
-  fc.assert(
+Deno.test("the prefilter keeps every glob that matches", async () => {
+  await fc.assert(
     fc.property(fc.array(pattern), path, (globs, path) => {
       const kept = keptOf(globs, path);
       globs.forEach((glob) => assert.ok(kept.includes(glob) || !globMatcher(glob, true)(path), glob));
@@ -27,8 +27,8 @@ Deno.test("the prefilter keeps every glob that matches", () => {
   );
 });
 
-test("prefiltered ignore lines give the answer of all the lines", (box) => {
-  fc.assert(
+test("prefiltered ignore lines give the answer of all the lines", async (box) => {
+  await fc.assert(
     fc.property(fc.array(pattern), path, fc.boolean(), (patterns, path, isFolder) => {
       box.write("proj/.gitignore", patterns.join("\n"));
       const tree = new IgnoreTree(new Reader(DISK), box.at("proj"), { budget: new WorkBudget(Infinity) });

@@ -26,7 +26,7 @@ function tenant(box: Sandbox, more: object = {}) {
   box.env.SKILLROOT_OPTIONS = box.write("etc/tenant.json", { skills: ["library"], scope: [], ...more });
 }
 
-Deno.test("the check and the published schema agree", () => {
+Deno.test("the check and the published schema agree", async () => {
   const validate = new Ajv2020().compile(OPTIONS_FILE.schema);
   const leaf = fc.constantFrom<unknown>(null, true, false, 0, -1, 1.5, "", "a", "skills", "openai", "2030-01-02");
   const entry = fc.dictionary(fc.constantFrom("name", "description", "path", "content", "enabled"), leaf);
@@ -34,7 +34,7 @@ Deno.test("the check and the published schema agree", () => {
   const item = fc.oneof(leaf, fc.tuple(whole, entry).map(([valid, more]) => ({ ...valid, ...more })), whole);
   // A bad row of inline skills is refused when it loads, so that it costs only itself.
   const keys = fc.constantFrom(...KEYS.filter((key) => key !== "inlineSkills"), "constructor", "typo");
-  fc.assert(
+  await fc.assert(
     fc.property(keys, fc.oneof(leaf, entry, fc.array(item, { maxLength: 2 })), (key, value) => {
       const options = JSON.parse(JSON.stringify({ [key]: value }));
       assert.equal(OPTIONS_FILE.faultIn(options) === undefined, validate(options));
