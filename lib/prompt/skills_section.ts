@@ -3,7 +3,7 @@
 import type { Store } from "../load/catalog.ts";
 import { findByName, offeredSkills } from "../load/lookup.ts";
 import type { SkillSummary } from "../options/table.ts";
-import { locationOf } from "../use/location.ts";
+import { locationOf } from "../load/location.ts";
 import { type Diagnostic, diagnostic, type Report } from "../util/diagnostic.ts";
 import { BYTES_PER_TOKEN, estimateTokens, grouped, quote, withLf } from "../util/text.ts";
 import { fitToBudget } from "./budget.ts";

@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 import { pickOptions } from "../options/check.ts";
 import { countFrom, TEXT } from "../options/values.ts";
 import { mayLeaveSkill } from "../use/bundled_path.ts";
-import { locationOf } from "../use/location.ts";
+import { locationOf } from "../load/location.ts";
 import { USE_KINDS, type UseMark, useMarks, writeUseMark } from "../use/marks.ts";
 import { REQUEST_KEYS, SkillRequest } from "../use/request.ts";
 import { openBundledFile, openSkill, type ShowOptions, skillPage } from "../use/show.ts";

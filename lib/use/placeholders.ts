@@ -10,7 +10,7 @@ import { MAX_EXPANSION_LENGTH } from "../util/limits.ts";
 import { once } from "../util/values.ts";
 import { ARGUMENT_SYNTAXES, argumentsOf, type TypedArguments } from "./arguments.ts";
 import { type CodeRange, codeRanges, inCodeOf, inRanges } from "./code_ranges.ts";
-import { locationOf } from "./location.ts";
+import { locationOf } from "../load/location.ts";
 import type { SkillRequest } from "./request.ts";
 
 /** It takes in a leading `$`, so that `${baseDir}` in a skill's JavaScript is not taken for `{baseDir}`. */

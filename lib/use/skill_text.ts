@@ -8,7 +8,7 @@ import { inertPath, inertText, xmlAttribute } from "../util/markup.ts";
 import { orList, plural } from "../util/text.ts";
 import { argumentsOf, type TypedArguments } from "./arguments.ts";
 import { fillBody, type FilledBody, notRunLine } from "./fill.ts";
-import { locationOf } from "./location.ts";
+import { locationOf } from "../load/location.ts";
 import { shortDigest, type UseMark } from "./marks.ts";
 import { withFolders } from "./placeholders.ts";
 import { loadBody, type SkillRequest } from "./request.ts";

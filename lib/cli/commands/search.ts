@@ -1,6 +1,6 @@
 import type { SearchResult } from "../../catalog/search.ts";
 import { unloadedSkillsNote } from "../../explain/unloaded.ts";
-import { locationOf } from "../../use/location.ts";
+import { locationOf } from "../../load/location.ts";
 import { diagnostic, usageError } from "../../util/diagnostic.ts";
 import { withoutHiddenText } from "../../util/hidden_text.ts";
 import { MAX_REQUEST_LENGTH } from "../../util/limits.ts";

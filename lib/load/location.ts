@@ -1,6 +1,6 @@
 /** Where a model can find a skill's file. One from an archive or a row is nowhere, until a mapping says otherwise. */
 
-import type { Store } from "../load/catalog.ts";
+import type { Store } from "./catalog.ts";
 import type { PathMap } from "../util/path_map.ts";
 
 export function locationOf(store: Store, paths: PathMap, path: string): string | undefined {
