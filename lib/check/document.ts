@@ -104,10 +104,12 @@ export interface RuleFault {
 export function listBundled(files: CheckedFile[], list: (skill: CheckedFile) => ResolvedPath[]): void {
   const skills = files.filter(({ kind, path }) => kind === "skill" && isSkillPath(path));
   const byFolder = new Map(skills.map((skill) => [dirname(skill.path), skill]));
-  const ownerOf = (folder: string): CheckedFile => byFolder.get(folder) ?? ownerOf(dirname(folder));
+  const ownerOf = (folder: string): CheckedFile | undefined =>
+    byFolder.get(folder) ?? (dirname(folder) === folder ? undefined : ownerOf(dirname(folder)));
   for (const skill of skills.sort((a, b) => a.path.length - b.path.length)) {
     for (const { path, realPath } of skill.bundled ? [] : list(skill)) {
       const owner = ownerOf(dirname(path));
+      if (!owner) continue;
       owner.bundled ??= [];
       if (path === owner.path) continue;
       const name = withSlashes(path.slice(owner.path.length - SKILL_FILE.length));

@@ -171,7 +171,7 @@ function inputOf(config: Config, project: Project, sources: Source[], loads: Loa
   const isError = (finding: Diagnostic): boolean => {
     const { code, path } = finding;
     // An upload that could not be read whole is not one to keep.
-    if (code === "too-large" && !config.fs.isOnDisk(path)) return true;
+    if ((code === "too-large" || code === "broken-link") && !config.fs.isOnDisk(path)) return true;
     if (code === "missing-path") return typed.has(path);
     if (code === "empty-source") return typed.has(path) && config.fs.isFolder(path);
     return blocking.has(finding) || (code === "broken-link" && (typed.has(path) || isSkillPath(path)));

@@ -83,7 +83,7 @@ export function skillsUnder(
     (code === "broken-link"
       ? ownerOrSelf(fs, path, true) === path && !/\bskills\b/.test(relative(root, path))
       : code === "not-utf8" && isRepository(fs, host, dirname(path))) &&
-    !paths.includes(path) && !roleByPlace(fs, path);
+    !paths.includes(path) && !roleByPlace(fs, path) && fs.isOnDisk(path);
   const entries = store.entries.filter((it) => !taken.has(it.realPath) && !(it.problem && isStray(it.problem)));
   const ofSkills = diagnostics.filter((it) => it.code !== "drift" && !isTaken(it.path) && !isStray(it));
   const empty = allowEmpty ? [] : emptyFolders(sources, entries, others);

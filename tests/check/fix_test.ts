@@ -88,7 +88,7 @@ test("of two fixes that would give one key twice, only the first is made", (box)
   assert.equal(readFileSync(path, "utf8"), manifest("tea", "Makes tea.", "allowed-tools: Read\nallowedTools: Grep\n"));
 });
 
-test("whatever its frontmatter, a skill that loaded has the same name and description after --fix", (box) => {
+test("whatever its frontmatter, a skill that loaded has the same name and description after --fix", async (box) => {
   const line = fc.constantFrom(
     ...["name: tea", "Name: tea", "NAME: mate", "Description: Other", "allowed_tools: Read", "Allowed-Tools: a: b"],
     ...["and more", '  it\'s: "so"', "", "# note", "user: hi", "<example>", "Context: a: b", "license: [a", "- item"],
@@ -97,7 +97,7 @@ test("whatever its frontmatter, a skill that loaded has the same name and descri
   const loaded = () => box.catalog({ skills: ["tea"] }).skills.map(({ name, description }) => [name, description]);
   const lines = fc.array(line, { maxLength: 3 });
   let repaired = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(lines, description, lines, (above, text, below) => {
       box.write("proj/tea/SKILL.md", ["---", ...above, `description: ${text}`, ...below, "---", "Boil."].join("\n"));
       const before = loaded();

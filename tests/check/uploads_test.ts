@@ -65,3 +65,13 @@ test("why says to unpack an archive in an agent's own folder", (box) => {
   }
   assert.ok(brief(check(box, [".claude/skills"])).includes("warning misplaced-skill"));
 });
+
+test("a link in an archive is an error, also where the archive's folder is named", (box) => {
+  box.skill("up/toast");
+  const link = [new TextEncoder().encode("/etc/hosts"), { os: 3, attrs: 0o120777 * 2 ** 16 }];
+  const sound = new TextEncoder().encode(manifest("tea"));
+  for (const entries of [{ "tea/SKILL.md": link }, { "tea/SKILL.md": sound, "tea/key.md": link }]) {
+    box.write("up/tea.zip", zipSync(entries));
+    assert.deepEqual(brief(check(box, ["../up"])), ["error broken-link"]);
+  }
+});

@@ -7,7 +7,7 @@ import { runs, textFrom } from "../support/property.ts";
 
 const withFolders = (path: string) => path.split("/").map((_, end, names) => names.slice(0, end + 1).join("/"));
 
-Deno.test("a set of paths answers as trying each of them does", () => {
+Deno.test("a set of paths answers as trying each of them does", async () => {
   const name = fc.constantFrom("src", "App", "a.ts", "b.vue", ".env", "[id]");
   const files = fc.array(fc.array(name, { minLength: 1, maxLength: 4 }).map((names) => names.join("/")));
   const pieces = [
@@ -25,7 +25,7 @@ Deno.test("a set of paths answers as trying each of them does", () => {
     "\\[id\\]",
     "{src/,}",
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(files, textFrom(pieces, 4), fc.constantFrom("", "src"), (files, glob, folder) => {
       fc.pre(glob !== "" && isGlobWithinLimits(glob));
       const globs = { patterns: [glob], base: `/p/${folder}`.replace(/\/$/, ""), ignoresCase: true };

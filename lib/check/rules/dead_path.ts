@@ -26,7 +26,7 @@ const MADE_BY_A_RUN = /^\.(?!github\/|[^/]+\/(?:skills|agents|commands|rules|hoo
 const FOR_OTHER_PROJECTS = /^(?:(?!\/(?:skills|commands|rules)\/).)*\b(?:templates?|starters?|boilerplates?)\//;
 
 /** What is wrong with a path, and where the file that it means may be. */
-type Verdict = Pick<RuleFault, "cause" | "hint"> & { meant?: string };
+type PathFault = Pick<RuleFault, "cause" | "hint"> & { meant?: string };
 
 export const deadPath: Rule = {
   code: "dead-path",
@@ -50,11 +50,11 @@ export const deadPath: Rule = {
     for (const path of absent) {
       const mentions = mentionsOf.get(path)!;
       const at = mentions.find(({ isReliedOn }) => isReliedOn);
-      const verdict = at && verdictOn(path, starts, project);
+      const fault = at && faultOf(path, starts, project);
       // A text that gives both paths knows of the difference.
-      if (!verdict || (verdict.meant ? mentionsOf.has(verdict.meant) : isForeign)) continue;
+      if (!fault || (fault.meant ? mentionsOf.has(fault.meant) : isForeign)) continue;
       // One mention that says to make the file holds for the others.
-      if (!mentions.some((mention) => isExcused(document, mention))) yield { ...verdict, at, subject: path };
+      if (!mentions.some((mention) => isExcused(document, mention))) yield { ...fault, at, subject: path };
     }
   },
 };
@@ -66,7 +66,7 @@ function isMostlyAbsent(paths: string[], absent: string[]): boolean {
 }
 
 /** `starts` are the folders that the path may start from, as paths from the root. */
-function verdictOn(path: string, starts: string[], project: Project): Verdict | undefined {
+function faultOf(path: string, starts: string[], project: Project): PathFault | undefined {
   const written = `The path ${quote(path)}`;
   const spelt = inOtherCase(path, starts, project);
   if (spelt) {
