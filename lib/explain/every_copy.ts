@@ -155,7 +155,9 @@ function unreadSources(store: Store, widest: Layout): UnreadSource[] {
 /** No agent opens an archive in its folder of skills. It is opened here, to find a skill by its name. */
 function archivesIn(source: Source): UnreadSource[] {
   const { kind, rules, reader, path: folder } = source;
-  if (kind !== "skills" || rules.skillFiles === "plain" || reader.folderRefusal(folder)) return [];
+  if (
+    kind !== "skills" || rules.skillFiles === "plain" || !reader.fs.isFolder(folder) || reader.folderRefusal(folder)
+  ) return [];
   return reader.fs.namesIn(folder).filter(isArchiveName).map((name) => child(folder, name))
     .filter((path) => reader.fs.isFile(path) && !reader.refusal({ path, realPath: reader.fs.canonical(path) }))
     .map((path) => ({

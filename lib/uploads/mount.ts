@@ -31,6 +31,8 @@ export function withArchives(fs: FileSystem, paths: readonly string[]): FileSyst
 
   const mountAt = (path: string): Volume | undefined => {
     if (mounts.has(path)) return mounts.get(path);
+    // The limits are on one archive, so none is opened from inside another.
+    if (!fs.isOnDisk(path)) return undefined;
     const isNamed = paths.some((named) => isWithin(path, named));
     const stats = isNamed || holdsArchives(dirname(path)) || named().has(path) ? valueOf(fs.stat(path)) : undefined;
     const realPath = stats?.isFile() ? valueOf(fs.realPath(path)) : undefined;

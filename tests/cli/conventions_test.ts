@@ -108,5 +108,5 @@ posixTest("an installed binary points to the manual beside it", (box) => {
 });
 
 Deno.test("the compiled program may not use the network or start a process", () => {
-  assert.deepEqual(PERMISSIONS, ["--allow-read", "--allow-write", "--allow-env", "--no-prompt"]);
+  assert.deepEqual(PERMISSIONS, ["--allow-read", "--allow-write", "--allow-env", "--allow-sys=uid", "--no-prompt"]);
 });

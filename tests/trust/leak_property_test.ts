@@ -85,6 +85,7 @@ const RUNS = [
   ["sources", "--json"],
   ["pack", "--json", "--mcp-config"],
   ["lock"],
+  ["export", "tea", "--json"],
   ["tools"],
   ["call", "load_skill", '{"name": "tea"}'],
   ["call", "read_skill_file", '{"name": "tea", "path": "token.json"}'],
@@ -163,13 +164,14 @@ function linkByBadName(box: Sandbox, ending: string, path: string, to: string) {
 
 async function printed(box: Sandbox, args: string[]) {
   const [{ stdout, stderr }] = await answer([...args, "--verbose"], { env: box.env, now: () => new Date(0) });
-  const text = Buffer.from(stdout).toString() + JSON.stringify(stderr);
+  const decoded = Buffer.from(stdout).toString().replace(/"base64": "(.*?)"/g, (_, data) => atob(data));
+  const text = decoded + JSON.stringify(stderr);
   assert.doesNotMatch(text, /"code": ?"(?:internal|usage)"/);
   return text;
 }
 
 Deno.test("the leak property runs every command that reads a project", () => {
-  const others = ["completions", "index", "mcp", "trust"];
+  const others = ["completions", "index", "mcp", "serve", "trust"];
   assert.deepEqual(new Set([...RUNS.map(([name]) => name), ...others]), new Set(COMMANDS.map(({ name }) => name)));
 });
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { type CatalogOptions, LiveCatalog, makeLock, readBundledFile, searchSkills, showSkill } from "../../lib/mod.ts";
+import { withArchives } from "../../lib/uploads/mount.ts";
 import { codes, manifest, names, posixTest, test } from "../support/sandbox.ts";
 import { type RawEntry, rawZip, zipOf } from "../support/zip.ts";
 
@@ -83,6 +84,12 @@ test("an archive that gives no skill says so, and a folder in it can be named", 
   box.skill("up/toast");
   assert.equal(box.loads(["toast"], ["empty-source"], only("../up")).diagnostics[0].path, path);
   box.loads(["tea"], [], only("../up/repo.zip/repo/.claude/skills"));
+});
+
+test("an archive in an archive is never opened, however often the outer one is named", (box) => {
+  const path = box.write("outer.zip", rawZip([skill("toast"), { name: "inner.zip", data: zipOf(TEA) }]));
+  const { fs } = box.loads(["toast"], [], only(path)).store.config;
+  for (const inner of [path, `${path}/inner.zip`]) assert.ok(withArchives(fs, [inner]).isFile(`${path}/inner.zip`));
 });
 
 test("a link in an archive is reported, and never followed", (box) => {
