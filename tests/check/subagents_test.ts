@@ -61,3 +61,9 @@ test("invalid-subagent says what follows, and what was meant", (box) => {
     "The frontmatter is not at the top, so claude does not load it. Move what stands before it to the body.",
   ]);
 });
+
+test("a skill that is kept for another agent is not suggested as its own correction", (box) => {
+  box.write(`proj/${AIDE}`, subagent("skills: tea\n"));
+  box.skill("proj/.agents/skills/tea");
+  assert.deepEqual(findings(box).map(({ hint }) => hint), ["Link the skill into .claude/skills."]);
+});

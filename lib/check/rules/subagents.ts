@@ -192,12 +192,12 @@ function* lostSkills(
     const found = (skills.get(name) ?? skills.get(withoutPrefix(name)))?.filter(({ isSeen }) => isSeen || isInPlugin) ??
       [];
     if (found.length > 0 ? found.some(({ isForUserOnly }) => !isForUserOnly) : mayBeInstalled(name)) continue;
+    const remedy = skills.has(name)
+      ? "Link the skill into .claude/skills."
+      : didYouMean(name, skills.keys()) ?? "Add the skill, or remove the name.";
     const [reason, hint] = found.length > 0
       ? ['it has "disable-model-invocation: true"', "Remove that key, or the skill from this list."]
-      : [
-        "claude finds none of that name here",
-        didYouMean(name, skills.keys()) ?? "Add the skill, or remove the name.",
-      ];
+      : ["claude finds none of that name here", remedy];
     const cause = `The skill ${quote(name)} cannot be preloaded, since ${reason}.`;
     yield { cause, hint, at: document.spanOf(["skills"], name), subject: name };
   }
