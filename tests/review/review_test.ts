@@ -215,6 +215,7 @@ test("an archive in an upload is listed, and not opened", (box) => {
     zipSync({ "tea/SKILL.md": strToU8(manifest("tea")), "tea/a.zip": inner, "b.zip": inner }),
   );
   assert.deepEqual(details(reviewOf(box, [upload])), ["a.zip"]);
+  assert.deepEqual(details(reviewOf(box, [], undefined, { skills: [upload] })), ["a.zip"]);
 });
 
 test("a bad upload gets no all-clear", (box) => {
