@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { chmodSync, readFileSync } from "node:fs";
+import process from "node:process";
 import * as fc from "fast-check";
 import { unzipSync, Zip, ZipDeflate, zipSync } from "fflate";
 import { MAX_ARCHIVE_BYTES, MAX_ARCHIVE_ENTRIES, readZip } from "../../lib/fs/zip.ts";
@@ -134,6 +135,24 @@ Deno.test("an archive past a limit is refused by its headers", () => {
   assertRefused(many(200, (index) => ({ name: `${index}${"/a".repeat(500)}` })), "too-large", /over 50,000/);
 });
 
+Deno.test("an entry that understates its size is not unpacked past it", () => {
+  const zlib = process.getBuiltinModule("node:zlib");
+  const { inflateRawSync } = zlib;
+  const unpacked: string[] = [];
+  const watched: typeof inflateRawSync = (...args) => {
+    const data = inflateRawSync(...args);
+    unpacked.push(data.toString("utf8", 0, 3));
+    return data;
+  };
+  Object.assign(zlib, { inflateRawSync: watched });
+  try {
+    assertProblem([{ name: "bomb", data: Buffer.alloc(MIB, "no"), size: 100 }], /is damaged/);
+  } finally {
+    Object.assign(zlib, { inflateRawSync });
+  }
+  assert.deepEqual(unpacked, ["yes"]);
+});
+
 Deno.test("a file too large to keep is unpacked again for each read", () => {
   const data = Buffer.alloc(MIB, "tea");
   const [{ read }] = entriesOf(zipOf({ data }));
@@ -177,8 +196,8 @@ const WRITERS = fc.constantFrom<(files: Record<string, Uint8Array>) => Uint8Arra
   streamed,
 );
 
-Deno.test("a sound archive gives what fflate gives", () => {
-  fc.assert(
+Deno.test("a sound archive gives what fflate gives", async () => {
+  await fc.assert(
     fc.property(FILES, WRITERS, (files, write) => {
       const zip = new Uint8Array(write(files));
       const read = entriesOf(zip).map(({ name, read }) => [name, new Uint8Array(orThrow(read()))]);
@@ -188,7 +207,7 @@ Deno.test("a sound archive gives what fflate gives", () => {
   );
 });
 
-Deno.test("a damaged archive never throws, gives a wrong byte, or loses a file in silence", () => {
+Deno.test("a damaged archive never throws, gives a wrong byte, or loses a file in silence", async () => {
   const damage = fc.record({
     // Uniform, where fast-check would favour the first bytes.
     at: fc.noBias(fc.nat()),
@@ -196,7 +215,7 @@ Deno.test("a damaged archive never throws, gives a wrong byte, or loses a file i
     inserted: fc.oneof(fc.uint8Array({ maxLength: 4 }), fc.constantFrom(Buffer.alloc(4), Buffer.alloc(4, 0xff))),
     keepsLength: fc.constantFrom(true, true, true, false),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(FILES, WRITERS, fc.array(damage, { minLength: 1, maxLength: 3 }), (files, write, damages) => {
       let zip = write(files);
       for (const { at, removed, inserted, keepsLength } of damages) {
