@@ -27,7 +27,7 @@ function assertConversation(output: string) {
     "## Find the cause",
     "Every migration can be undone.",
     "--- system\nYou review changes to the shop.",
-    "Reproduce it first",
+    "## Put it right",
     "--- system\n",
     "## Stop the harm",
     "Every migration can be undone.",
