@@ -41,7 +41,10 @@ export class ChunkReader {
     const character = String.fromCharCode(byte).toLowerCase();
     return byte > 127 ? byte : /[a-z\d'+#.]/.test(character) ? character.charCodeAt(0) : 0;
   });
-  /** Four numbers a slot: the halves of the hash, and where the chunk's words start and end in `#words`. */
+  /**
+   * Four numbers a slot: the halves of the hash, and then the code and the term of the chunk's one word. For any other
+   * number of words, the last two are `~start` in `#words` and how many there are.
+   */
   readonly #slots: Int32Array;
   /** Two numbers a word: its code and its term. */
   #words = new Int32Array(0);
@@ -59,6 +62,8 @@ export class ChunkReader {
   read(text: Buffer): AnalyzedText {
     const folded = this.#folded;
     const slots = this.#slots;
+    let codes = this.#codes;
+    let terms = this.#terms;
     let codeCount = 0;
     let termCount = 0;
     let length = 0;
@@ -79,18 +84,20 @@ export class ChunkReader {
         if (slots[at + 1] !== EMPTY) at = at + 4 & slots.length - 1;
         else at = this.#insert(text.toString("utf8", start, end), at, high, low);
       }
-      for (let word = slots[at + 2]; word < slots[at + 3]; word += 2) {
-        if (codeCount === this.#codes.length) {
-          this.#codes = withRoom(this.#codes, codeCount + 1, Uint16Array);
-          this.#terms = withRoom(this.#terms, codeCount + 1, Int32Array);
-        }
-        this.#codes[codeCount++] = this.#words[word];
-        const term = this.#words[word + 1];
+      const first = slots[at + 2];
+      const count = first >= 0 ? 1 : slots[at + 3];
+      if (codeCount + count > codes.length) {
+        codes = this.#codes = withRoom(codes, codeCount + count, Uint16Array);
+        terms = this.#terms = withRoom(terms, codeCount + count, Int32Array);
+      }
+      for (let word = 0; word < count; word++) {
+        codes[codeCount++] = first >= 0 ? first : this.#words[~first + 2 * word];
+        const term = first >= 0 ? slots[at + 3] : this.#words[~first + 2 * word + 1];
         if (term !== STOP_WORD) length++;
-        if (term >= 0) this.#terms[termCount++] = term;
+        if (term >= 0) terms[termCount++] = term;
       }
     }
-    return { codes: this.#codes.subarray(0, codeCount), terms: this.#terms.subarray(0, termCount), length };
+    return { codes: codes.subarray(0, codeCount), terms: terms.subarray(0, termCount), length };
   }
 
   /** Forgets every chunk. */
@@ -112,15 +119,17 @@ export class ChunkReader {
     }
     this.#known++;
     const words = this.analyze(chunk);
-    this.#words = withRoom(this.#words, this.#wordsEnd + 2 * words.length, Int32Array);
+    const isOneWord = words.length === 1;
     this.#slots[at] = high;
     this.#slots[at + 1] = low;
-    this.#slots[at + 2] = this.#wordsEnd;
+    this.#slots[at + 2] = isOneWord ? words[0].code : ~this.#wordsEnd;
+    this.#slots[at + 3] = isOneWord ? words[0].term : words.length;
+    if (isOneWord) return at;
+    this.#words = withRoom(this.#words, this.#wordsEnd + 2 * words.length, Int32Array);
     for (const { code, term } of words) {
       this.#words[this.#wordsEnd++] = code;
       this.#words[this.#wordsEnd++] = term;
     }
-    this.#slots[at + 3] = this.#wordsEnd;
     return at;
   }
 }
