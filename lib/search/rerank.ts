@@ -9,7 +9,7 @@ import { CODE_COUNT, isStopCode, pairAt } from "./words.ts";
 /** BM25 again: its weight beside the first score, how many mentions in the body one in the summary is worth, and k1. */
 const WORDING = { weight: 0.8, summaryWeight: 6, saturation: 3 };
 /** The share of its gap to the first that a match makes up, for each unit of similarity, and at most. */
-const CATCH_UP = { rate: 4, max: 0.8 };
+const CATCH_UP = { rate: 4, max: 0.9 };
 /** Among fewer matches than this, no word can be told to be rare. */
 const MIN_COMPARED = 11;
 

@@ -39,7 +39,7 @@ const COVERAGE_SMOOTHING = 5;
 const FORMS = {
   keywords: { rarity: 1, fading: 0, coverage: { name: 0.7, description: 2 }, suggestions: 0.2 },
   sentence: { rarity: 0.5, fading: 0, coverage: { name: 0.4, description: 3 }, suggestions: 4.5 },
-  task: { rarity: 0.5, fading: 0.15, coverage: { name: 0.4, description: 3 }, suggestions: 4.5 },
+  task: { rarity: 0.5, fading: 0.2, coverage: { name: 0.4, description: 3 }, suggestions: 4.5 },
 };
 
 /** The documents that have one term of the request in their name or description. */

@@ -56,7 +56,6 @@ export class TermCounter implements TermIndex {
   size = 0;
   #lengths = new Uint16Array(0);
   readonly #sketches = new Map<number, Uint8Array>();
-  #sketchBytes = 0;
   readonly #numbers = new Map<string, number>();
   /** The terms, by their first code unit and their length. */
   readonly #bySpelling = new Map<string, string[]>();
@@ -82,7 +81,6 @@ export class TermCounter implements TermIndex {
     const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document))).slice();
     const sketch = encodeSketch(name, description, this.#count(number, BODY_FIELD, text));
     this.#sketches.set(number, sketch);
-    this.#sketchBytes += sketch.length;
     {
       this.#postings.count(this.#chunks.read(usageSectionOf(text)).terms, BODY_FIELD, this.#numbers.size, USAGE_WEIGHT);
     }
@@ -101,6 +99,13 @@ export class TermCounter implements TermIndex {
     return this.#sketches.get(document)!;
   }
 
+  /** For a caller that stores the sketch elsewhere: it is no longer kept here. */
+  takeSketch(document: number): Uint8Array {
+    const sketch = this.sketch(document);
+    this.#sketches.delete(document);
+    return sketch;
+  }
+
   terms(): Iterable<string> {
     return this.#numbers.keys();
   }
@@ -109,19 +114,17 @@ export class TermCounter implements TermIndex {
     return lengths.flatMap((length) => this.#bySpelling.get(initial + length) ?? []);
   }
 
-  /** About how many bytes the terms, their postings and the sketches take. */
+  /** About how many bytes the terms and their postings take. */
   get memory(): number {
-    return this.#postings.size + this.#numbers.size * BYTES_PER_TERM + this.#sketchBytes;
+    return this.#postings.size + this.#numbers.size * BYTES_PER_TERM;
   }
 
-  /** Forgets all that `memory` counts. Documents keep their numbers and lengths. */
+  /** Forgets the terms and their postings. Documents keep their numbers, lengths and sketches. */
   clearTerms(): void {
     this.#numbers.clear();
     this.#bySpelling.clear();
     this.#postings.clear();
     this.#chunks.clear();
-    this.#sketches.clear();
-    this.#sketchBytes = 0;
   }
 
   /** Returns the codes of the text's words, which the next call overwrites. */
