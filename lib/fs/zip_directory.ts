@@ -15,14 +15,23 @@ export interface ZipRecord {
   checksum: number;
   /** What the archive claims that the data unpacks to. */
   size: number;
-  /** Where the entry lies: its local header, then its data. Absent if that header is not this entry's. */
-  span?: { start: number; dataStart: number; end: number };
+  /** Absent if the local header is missing, or disagrees with the directory. */
+  span?: ZipSpan;
+}
+
+/** Where an entry lies: its local header, then its data. */
+interface ZipSpan {
+  start: number;
+  dataStart: number;
+  end: number;
 }
 
 const END = { signature: "PK\x05\x06", length: 22, longestComment: 0xffff };
 const ZIP64_LOCATOR = { signature: 0x07064b50, length: 20 };
 const CENTRAL_HEADER = { signature: 0x02014b50, length: 46 };
 const LOCAL_HEADER = { signature: 0x04034b50, length: 30 };
+/** It follows the data of a writer that streams, as Finder does, and so could not fill in the local header. */
+const DATA_DESCRIPTOR = 0x08074b50;
 
 const ZIP64_FIELD = 0x0001;
 const UNICODE_NAME_FIELD = 0x7075;
@@ -53,16 +62,17 @@ export function* zipRecords(zip: Buffer): Generator<ZipRecord> {
       const number = zip.readUInt32LE(at + offset);
       return number === SEE_ZIP64 ? Number(field(ZIP64_FIELD)?.readBigUInt64LE(8 * wideCount++) ?? number) : number;
     });
-    const mode = zip.readUInt16LE(at + 40);
+    const [checksum, mode] = [zip.readUInt32LE(at + 16), zip.readUInt16LE(at + 40)];
+    const span = spanOf(zip, name, start, packedSize, directory.start);
     yield {
       // Finder and Info-ZIP write UTF-8 without setting the flag for it.
       name: isUtf8(name) ? name.toString() : field(UNICODE_NAME_FIELD)?.toString("utf8", 5) ?? fromCp437(name),
       mode: SYSTEMS_WITH_MODES.includes(zip[at + 5]) || mode & FILE_TYPE_BITS ? mode : 0,
       isEncrypted: (zip[at + 8] & 1) !== 0,
       method: zip.readUInt16LE(at + 10),
-      checksum: zip.readUInt32LE(at + 16),
+      checksum,
       size,
-      span: spanOf(zip, name, start, packedSize, directory.start),
+      span: span && repeatsChecksum(zip, span, checksum) ? span : undefined,
     };
     at = extraEnd + zip.readUInt16LE(at + 32);
   }
@@ -84,14 +94,24 @@ function findDirectory(zip: Buffer): { start: number; end: number; count: number
   return { start: wide(zip64End + 48), end: zip64End, count: wide(zip64End + 32) };
 }
 
-/** The local header's own sizes are not read: a writer that streams, as Finder does, leaves them at zero. */
-function spanOf(zip: Buffer, name: Buffer, start: number, packedSize: number, limit: number): ZipRecord["span"] {
+function spanOf(zip: Buffer, name: Buffer, start: number, packedSize: number, limit: number): ZipSpan | undefined {
   const nameStart = start + LOCAL_HEADER.length;
   if (nameStart > limit || zip.readUInt32LE(start) !== LOCAL_HEADER.signature) return undefined;
   const nameEnd = nameStart + zip.readUInt16LE(start + 26);
   const dataStart = nameEnd + zip.readUInt16LE(start + 28);
   const end = dataStart + packedSize;
   return end <= limit && name.compare(zip, nameStart, nameEnd) === 0 ? { start, dataStart, end } : undefined;
+}
+
+/** Without this second copy, zeros over the directory's checksum and sizes would make a sound empty file. */
+function repeatsChecksum(zip: Buffer, { start, end }: ZipSpan, checksum: number): boolean {
+  const inHeader = zip.readUInt32LE(start + 14);
+  const isStreamed = (zip[start + 6] & 8) !== 0;
+  // Both copies may have been zeroed, but then data follows in place of the next record.
+  if (!isStreamed) return inHeader === checksum && (checksum !== 0 || zip.toString("latin1", end, end + 2) === "PK");
+  if (zip.readUInt32LE(end) === DATA_DESCRIPTOR) return zip.readUInt32LE(end + 4) === checksum;
+  // Old writers leave out the descriptor's signature, or all of it.
+  return checksum !== 0 && (zip.readUInt32LE(end) === checksum || inHeader === checksum);
 }
 
 function extraField(fields: Buffer, id: number): Buffer | undefined {

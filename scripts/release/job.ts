@@ -63,7 +63,7 @@ function proveConversation(command: string[], cwd: string, project: string): voi
   assert.match(ask(["tools", "--format", "anthropic"]), /"input_schema"/);
   assert.match(ask(["call", "load_skill", '{"name": "deploy"}']), /one canary/);
   assert.match(ask(["expand"], { message: "/git:pr main" }), /against main/);
-  assert.match(ask(["prompt", "--subagent", "reviewer"]), /Reproduce it first/);
+  assert.match(ask(["prompt", "--subagent", "reviewer"]), /^You review changes.*<skill name=/s);
   const { text, delivered } = JSON.parse(ask(["context", "db/up.sql", "--json"]));
   assert.match(text, /can be undone/);
   assert.equal(ask(["context", "db/up.sql"], { seen: delivered }), "");

@@ -20,7 +20,7 @@ const CONVERSATION = new RegExp(
     "Page 1 of",
     "Every migration",
     "=== system",
-    '<skill name="triage"',
+    "You review changes",
     "=== system",
     '<skill name="incident"',
   ].join(".*"),

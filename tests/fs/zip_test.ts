@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { chmodSync, readFileSync } from "node:fs";
 import process from "node:process";
+import * as zlib from "node:zlib";
 import * as fc from "fast-check";
 import { unzipSync, Zip, ZipDeflate, zipSync } from "fflate";
 import { MAX_ARCHIVE_BYTES, MAX_ARCHIVE_ENTRIES, readZip } from "../../lib/fs/zip.ts";
@@ -108,6 +109,13 @@ Deno.test("data that cannot be trusted is a problem for that entry alone", () =>
   }
 });
 
+Deno.test("zeros over an entry's checksum and sizes do not make it an empty file", () => {
+  for (const zip of [zipOf({ a: "tea" }), streamed({ a: Buffer.from("tea") })]) {
+    const checksumAt = zip.indexOf("PK\x01\x02") + 16;
+    assert.match(entriesOf(zip.fill(0, checksumAt, checksumAt + 12))[0].problem!.message, /is damaged/);
+  }
+});
+
 Deno.test("an entry that lies inside another is a problem for both", () => {
   const inner = { name: "inner", data: "x" };
   const dataStart = 30 + "outer".length;
@@ -136,19 +144,18 @@ Deno.test("an archive past a limit is refused by its headers", () => {
 });
 
 Deno.test("an entry that understates its size is not unpacked past it", () => {
-  const zlib = process.getBuiltinModule("node:zlib");
-  const { inflateRawSync } = zlib;
+  const { getBuiltinModule } = process;
   const unpacked: string[] = [];
-  const watched: typeof inflateRawSync = (...args) => {
-    const data = inflateRawSync(...args);
+  const watched: typeof zlib.inflateRawSync = (...args) => {
+    const data = zlib.inflateRawSync(...args);
     unpacked.push(data.toString("utf8", 0, 3));
     return data;
   };
-  Object.assign(zlib, { inflateRawSync: watched });
+  Object.assign(process, { getBuiltinModule: () => ({ ...zlib, inflateRawSync: watched }) });
   try {
     assertProblem([{ name: "bomb", data: Buffer.alloc(MIB, "no"), size: 100 }], /is damaged/);
   } finally {
-    Object.assign(zlib, { inflateRawSync });
+    Object.assign(process, { getBuiltinModule });
   }
   assert.deepEqual(unpacked, ["yes"]);
 });
@@ -212,7 +219,10 @@ Deno.test("a damaged archive never throws, gives a wrong byte, or loses a file i
     // Uniform, where fast-check would favour the first bytes.
     at: fc.noBias(fc.nat()),
     removed: fc.constantFrom(0, 1, 1, 1, 4, 4, 30, 10_000),
-    inserted: fc.oneof(fc.uint8Array({ maxLength: 4 }), fc.constantFrom(Buffer.alloc(4), Buffer.alloc(4, 0xff))),
+    inserted: fc.oneof(
+      fc.uint8Array({ maxLength: 4 }),
+      fc.constantFrom(Buffer.alloc(4), Buffer.alloc(12), Buffer.alloc(4, 0xff)),
+    ),
     keepsLength: fc.constantFrom(true, true, true, false),
   });
   await fc.assert(
@@ -226,9 +236,12 @@ Deno.test("a damaged archive never throws, gives a wrong byte, or loses a file i
       const entries = readZip(zip, "/up.zip");
       if (entries instanceof Failure) return;
       assert.equal(entries.length, Object.keys(files).length);
-      for (const { name, problem, read } of entries) {
-        if (!problem) assert.deepEqual(Buffer.from(orThrow(read())), Buffer.from(files[name]));
-      }
+      Object.entries(files).forEach(([name, data], index) => {
+        if (entries[index].problem) return;
+        assert.deepEqual(Buffer.from(orThrow(entries[index].read())), Buffer.from(data));
+        // No checksum covers a name, so the same damage to both of its copies cannot be told.
+        if (damages.length === 1) assert.equal(entries[index].name, name);
+      });
     }),
     runs(2000),
   );
