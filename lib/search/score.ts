@@ -13,8 +13,9 @@ import {
 } from "./postings.ts";
 import type { SearchRequest } from "./request.ts";
 
-/** BM25's b for each field. That of the body is high, because a long skill mostly covers more subjects. */
-const LENGTH_PENALTY = { summary: 0.75, body: 0.99 };
+/** BM25's b. That of the body is high, because a long skill mostly covers more subjects. */
+const SUMMARY_LENGTH_PENALTY = 0.75;
+const BODY_LENGTH_PENALTY = 0.99;
 /** How many mentions in the body one in each other field is worth. */
 const NAME_WEIGHT = 4;
 const DESCRIPTION_WEIGHT = 3;
@@ -133,42 +134,44 @@ class Scorer implements Scores {
 
   #addBodies(postings: Int32Array, most: number): void {
     const { totals, saturation, collection: { lengths, meanLengths } } = this;
-    const perWord = LENGTH_PENALTY.body / meanLengths[BODY_FIELD];
+    const perWord = 1 / meanLengths[BODY_FIELD];
     for (let at = 0; at < postings.length; at += POSTING_SIZE) {
       const number = postings[at];
       const count = postings[at + 1];
-      // This is `#normalized`, with the divisions taken out of the loop that a long request spends its time in.
-      const norm = 1 - LENGTH_PENALTY.body + perWord * lengths[number * FIELD_COUNT + BODY_FIELD];
+      const norm = lengthNorm(lengths[number * FIELD_COUNT + BODY_FIELD] * perWord, BODY_LENGTH_PENALTY);
       totals[number] += most * count / (count + saturation * norm);
     }
   }
 
   #addSummaries(postings: Int32Array, most: number, isOwn: boolean): void {
-    const { totals, saturation, form: { coverage }, collection: { lengths } } = this;
+    const { totals, saturation, form, collection: { lengths, meanLengths } } = this;
+    const coverage = this.#coverage;
     const numbers = new Int32Array(postings.length / POSTING_SIZE);
     const gains = new Float32Array(numbers.length);
     for (let at = 0; at < numbers.length; at++) {
       const number = numbers[at] = postings[at * POSTING_SIZE];
       const counts = postings[at * POSTING_SIZE + 1];
-      const count = NAME_WEIGHT * this.#normalized(counts, number, NAME_FIELD) +
-        DESCRIPTION_WEIGHT * this.#normalized(counts, number, DESCRIPTION_FIELD) +
-        (isOwn ? this.#normalized(counts, number, BODY_FIELD) : 0);
+      const inName = countIn(counts, NAME_FIELD);
+      const inDescription = countIn(counts, DESCRIPTION_FIELD);
+      const inBody = isOwn ? countIn(counts, BODY_FIELD) : 0;
+      const nameLength = lengths[number * FIELD_COUNT + NAME_FIELD];
+      const descriptionLength = lengths[number * FIELD_COUNT + DESCRIPTION_FIELD];
+      const bodyLength = lengths[number * FIELD_COUNT + BODY_FIELD];
+      const count = NAME_WEIGHT * inName / lengthNorm(nameLength / meanLengths[NAME_FIELD], SUMMARY_LENGTH_PENALTY) +
+        DESCRIPTION_WEIGHT * inDescription /
+          lengthNorm(descriptionLength / meanLengths[DESCRIPTION_FIELD], SUMMARY_LENGTH_PENALTY) +
+        inBody / lengthNorm(bodyLength / meanLengths[BODY_FIELD], BODY_LENGTH_PENALTY);
       gains[at] = most * count / (count + saturation);
       totals[number] += gains[at];
       if (!isOwn) continue;
-      const ofName = countIn(counts, NAME_FIELD) / Math.max(lengths[number * FIELD_COUNT + NAME_FIELD], 1);
-      const ofDescription = countIn(counts, DESCRIPTION_FIELD) /
-        (lengths[number * FIELD_COUNT + DESCRIPTION_FIELD] + COVERAGE_SMOOTHING);
-      this.#coverage[number] += coverage.name * ofName + coverage.description * ofDescription;
+      coverage[number] += form.coverage.name * inName / (nameLength || 1) +
+        form.coverage.description * inDescription / (descriptionLength + COVERAGE_SMOOTHING);
     }
     this.byTerm.push({ numbers, gains });
   }
+}
 
-  /** A document's mentions of a term in one field, as so many in a field of the usual length. */
-  #normalized(counts: number, number: number, field: number): number {
-    const { lengths, meanLengths } = this.collection;
-    const penalty = field === BODY_FIELD ? LENGTH_PENALTY.body : LENGTH_PENALTY.summary;
-    return countIn(counts, field) /
-      (1 - penalty + penalty * lengths[number * FIELD_COUNT + field] / meanLengths[field]);
-  }
+/** What a field's counts are divided by. `length` is a multiple of that field's mean length. */
+function lengthNorm(length: number, penalty: number): number {
+  return 1 - penalty + penalty * length;
 }
