@@ -130,8 +130,11 @@ export function judge(input: CheckInput, options: CheckPathsOptions, fixes?: Map
   for (const { code, severity, path } of found) {
     if (code === "invalid-manifest" && severity === "error") placed.add(`invalid-settings ${realPathOf(path)}`);
   }
+  const shared = input.findings.filter(({ code, path }) =>
+    code !== "outside-project" || !project.isPrivateImport(path)
+  );
   // The project's own settings have no say over the lock.
-  const fromLoading = [...input.findings, ...gaps].filter(({ code, path }) =>
+  const fromLoading = [...shared, ...gaps].filter(({ code, path }) =>
     code === "drift" || (!placed.has(`${code} ${realPathOf(path)}`) && !ignores(realPathOf(path)))
   );
   const ofProject = PROJECT_RULES.filter(isOn).flatMap((rule) => findingsOfProject(rule, input))

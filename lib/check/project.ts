@@ -5,6 +5,7 @@ import { type AgentPrompt, type AgentView, Survey } from "../explain/survey.ts";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import { type Config, reconfigured } from "../load/config.ts";
 import { type Entry, isItem, ofKind } from "../load/entry.ts";
+import { isOrdinaryFile } from "../load/imports.ts";
 import type { FileGlobs } from "../match/glob.ts";
 import { PathSet } from "../match/path_set.ts";
 import { type AgentName, agentsOf } from "../util/names.ts";
@@ -141,6 +142,13 @@ export class Project extends Survey {
     return layout.trust.sharedIgnores.has(
       isWithin(root, path) ? join(layout.trust.realRoot, relative(root, path)) : path,
     );
+  }
+
+  /** Whether an import of the file is refused only for this user's own ignore file, and so not on other machines. */
+  isPrivateImport(path: string): boolean {
+    const { layout } = this;
+    return isOrdinaryFile(path, layout, layout.trust.sharedIgnores) &&
+      !isOrdinaryFile(path, layout, layout.trust.ignores);
   }
 
   /** Of a path at or below the root. It runs for every file, where `relative` would be slow. */

@@ -11,7 +11,14 @@ import { dirname } from "node:path";
 import { type FileSystem, notRegular, type ResolvedPath, vanished } from "../fs/file_system.ts";
 import { mayBeLinkAsText, type Reader } from "../fs/reader.ts";
 import type { FolderEntry } from "../fs/volume.ts";
-import { IGNORE_FILES, type IgnoreLine, type IgnoreStack, ignoringLine, withIgnoreFiles } from "../match/ignore.ts";
+import {
+  IGNORE_FILES,
+  type IgnoreLine,
+  type IgnoreStack,
+  ignoringLine,
+  withholdingLine,
+  withIgnoreFiles,
+} from "../match/ignore.ts";
 import { type FoundFile, isSkillFileName, isSkillPath, SKILL_FILE } from "../parse/dialect.ts";
 import { type Diagnostic, diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_MATCHING_STEPS, MAX_WALK_DEPTH, MAX_WALKS_OF_A_FOLDER } from "../util/limits.ts";
@@ -51,6 +58,8 @@ interface Folder extends ResolvedPath {
   ignores: IgnoreStack;
   enclosing?: string;
 }
+
+const AGENT_SKILLS = /[\\/]\.[^\\/]+[\\/]skills[\\/]/;
 
 export function isFoundFile(item: WalkItem): item is FoundFile {
   return "size" in item;
@@ -92,6 +101,7 @@ class Walk {
   run(realPath: string): WalkItem[] {
     const root = { path: this.root, realPath, depth: 0, ignores: this.state.ignores ?? [] };
     if (this.#mayEnter(root)) this.#enter(root);
+    if (this.#isFruitlessArchive(root, 0)) this.#searchAgentFolders(root, 0);
     return this.#items;
   }
 
@@ -215,8 +225,9 @@ class Walk {
     const target = entry.isSymbolicLink() ? this.reader.stat(path) ?? vanished(path) : entry;
     const isFolder = valueOf(target)?.isDirectory() ?? false;
     const reason = skippedByRules(rules, entry.name, isFolder, folder.depth);
+    const judge = this.state.ignores ? withholdingLine : ignoringLine;
     // To git a link is never a folder, so `name/` does not match one.
-    const ignored = !reason && ignoringLine(folder.ignores, path, entry.isDirectory());
+    const ignored = !reason && judge(folder.ignores, path, entry.isDirectory());
     const matters = isFolder || isMarkdown(entry.name);
     if (reason) {
       if (matters) this.#items.push({ path, reason });
@@ -268,11 +279,24 @@ class Walk {
     const { depth, ignores, enclosing } = parent;
     const before = this.#items.length;
     this.#enter({ path, realPath, depth: depth + 1, ignores, enclosing });
+    if (depth > 0 || !this.#isFruitlessArchive({ path, realPath }, before)) return;
     // A folder may be there for any reason, but an archive among skills was meant to hold some.
-    const isArchive = this.rules.skillFiles === "stop" && depth === 0 && this.#fs.volume.mountOf(realPath) === realPath;
-    if (isArchive && !this.#items.slice(before).some((item) => isFoundFile(item) || item.problem || item.sameAs)) {
-      this.#orSkip(new Failure(noSkillIn(path)));
-    }
+    if (!this.#searchAgentFolders({ path, realPath }, before)) this.#orSkip(new Failure(noSkillIn(path)));
+  }
+
+  /** `start` is where its items begin. */
+  #isFruitlessArchive({ realPath }: ResolvedPath, start: number): boolean {
+    const { skillFiles, skipDotNames, rootIsShared } = this.rules;
+    return skillFiles === "stop" && skipDotNames && !rootIsShared && this.#fs.volume.mountOf(realPath) === realPath &&
+      !this.#items.slice(start).some((item) => isFoundFile(item) || item.problem || item.sameAs);
+  }
+
+  /** A downloaded repository may keep all its skills in `.claude/skills` and the like. True if it does. */
+  #searchAgentFolders({ path, realPath }: ResolvedPath, start: number): boolean {
+    const walk = new Walk(path, { ...this.rules, skipDotNames: false, otherFiles: "none" }, this.reader, this.state);
+    const items = walk.run(realPath).filter((item) => AGENT_SKILLS.test(item.path.slice(path.length)));
+    if (items.length > 0) this.#items.splice(start, Infinity, ...items);
+    return items.length > 0;
   }
 
   #regularFile(folder: Folder, entry: FolderEntry, ownsFolder: boolean): FoundFile | undefined {

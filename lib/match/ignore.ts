@@ -5,7 +5,7 @@
  * `Failure`, and the caller must leave the path out.
  */
 
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import ignore from "ignore";
 import { confirmedMainCheckout } from "../fs/git.ts";
 import { Reader } from "../fs/reader.ts";
@@ -17,14 +17,16 @@ import {
   MAX_IGNORE_LINES,
   MAX_MATCHING_STEPS,
 } from "../util/limits.ts";
-import { ancestors, child, isWithin, withSlashes } from "../util/paths.ts";
+import { child, isWithin, withSlashes } from "../util/paths.ts";
 import { decodeText, grouped, quote, withLf } from "../util/text.ts";
 import { memoized } from "../util/values.ts";
 import { WorkBudget } from "../util/work_budget.ts";
 import { literalsOf, Prefilter } from "./prefilter.ts";
 
+/** Those of search tools, which git does not read. */
+const SEARCH_IGNORE_FILES = [".ignore", ".fdignore"];
 /** In rising order of authority. */
-export const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
+export const IGNORE_FILES = [".gitignore", ...SEARCH_IGNORE_FILES];
 
 /** What compiling a line costs, and looking for its plain text, in steps of matching. */
 const STEPS_A_LINE = 1000;
@@ -50,8 +52,17 @@ interface IgnoreLayer {
   budget: WorkBudget;
   /** The matchers that have been compiled, each for a few of the lines. */
   matchers: Map<string, { test(name: string): IgnoreOpinion }>;
+  /** Git's `core.ignoreCase`. A layer has it from the one above. */
+  ignoreCase: boolean;
   /** Lines that do not count here. */
   disregarded?: Set<IgnoreLine>;
+}
+
+/** What git's configuration adds to a repository's ignore files. */
+export interface GitConfig {
+  /** The user's own ignore files. As in git, every other outranks them. */
+  userFiles?: string[];
+  ignoreCase?: boolean;
 }
 
 /** Deepest first. As in git, the deepest layer with an opinion wins. */
@@ -64,30 +75,47 @@ export function withIgnoreFiles(
   folder: string,
   paths: string[],
   budget: WorkBudget,
+  ignoreCase: boolean = stack[0]?.ignoreCase ?? false,
 ): IgnoreStack | Failure {
-  if (paths.length === 0) return stack;
-  const files = paths.map((path) => readLines(reader, path, budget));
+  if (paths.length === 0 && ignoreCase === (stack[0]?.ignoreCase ?? false)) return stack;
+  const files = paths.map((path) => readLines(reader, path, budget, ignoreCase));
   const lines = new Prefilter(files.flatMap((file) => valueOf(file) ?? []));
-  return files.find((file) => file instanceof Failure) ?? [{ folder, lines, budget, matchers: new Map() }, ...stack];
+  const layer = { folder, lines, budget, matchers: new Map(), ignoreCase };
+  return files.find((file) => file instanceof Failure) ?? [layer, ...stack];
 }
 
 /** The line that hides `path` itself; `undefined` if none does. The folders above are the caller's to judge. */
 export function ignoringLine(stack: IgnoreStack, path: string, isFolder: boolean): IgnoreLine | Failure | undefined {
+  return verdictOn(stack, path, isFolder) || undefined;
+}
+
+/** The same for a file that may be a secret. People write `!.env` in `.ignore` to search it, and not to share it. */
+export function withholdingLine(stack: IgnoreStack, path: string, isFolder: boolean): IgnoreLine | Failure | undefined {
+  const verdict = verdictOn(stack, path, isFolder);
+  const isGits = (line: IgnoreLine): boolean => !SEARCH_IGNORE_FILES.includes(basename(line.path));
+  return (verdict === false ? verdictOn(stack, path, isFolder, isGits) : verdict) || undefined;
+}
+
+/** `false` if a line lets the path back in. */
+function verdictOn(
+  stack: IgnoreStack,
+  path: string,
+  isFolder: boolean,
+  counts: (line: IgnoreLine) => boolean = () => true,
+): IgnoreLine | Failure | false | undefined {
   for (const layer of stack) {
     const name = nameIn(layer, path, isFolder);
-    const lines = linesFor(layer, name);
+    const lines = linesFor(layer, name)?.filter(counts);
     if (lines?.length === 0) continue;
     const opinion = lines && opinionOf(layer, lines, name);
     if (!opinion) return overBudget(layer.folder);
     if (opinion.ignored) return lines!.find(({ mark }) => mark === opinion.rule!.mark);
-    if (opinion.unignored) return undefined;
+    if (opinion.unignored) return false;
   }
 }
 
-interface TreeOptions {
+interface TreeOptions extends GitConfig {
   budget?: WorkBudget;
-  /** The user's own ignore files. As in git, every other outranks them. */
-  userFiles?: string[];
   /** All that holds in the top folder, if that is known already. */
   topStack?: IgnoreStack | Failure;
 }
@@ -101,24 +129,22 @@ export class IgnoreTree {
   }
 
   /**
-   * The tree of a skill's folder. A skill that git ignores whole, as by `.claude/`, still has its files. So each line
-   * that would leave the skill's own file ignored is disregarded, and no other.
+   * The tree of a skill's folder. A skill that git ignores whole, as by `.claude/`, still has its files. So the folders
+   * above it are not judged, and each line that ignores the skill's own file is disregarded.
    */
   sparing(file: string): IgnoreTree {
-    const { reader, top, budget } = this;
+    const { reader, budget } = this;
+    const spared = (topStack: IgnoreStack | Failure): IgnoreTree =>
+      new IgnoreTree(reader, dirname(file), { budget, topStack });
+    const whole = this.stackAt(dirname(file));
+    if (whole instanceof Failure) return spared(whole);
     const disregarded = new Set<IgnoreLine>();
-    const sparedAt = (folder: string): IgnoreStack | Failure => {
-      const stack = this.stackAt(folder);
-      return stack instanceof Failure ? stack : stack.map((layer) => ({ ...layer, disregarded }));
-    };
-    for (const path of ancestors(file).filter((place) => !isWithin(place, top)).reverse()) {
-      const stack = valueOf(sparedAt(dirname(path))) ?? [];
-      for (let line; (line = ignoringLine(stack, path, path !== file));) {
-        if (line instanceof Failure) return new IgnoreTree(reader, dirname(file), { budget, topStack: line });
-        disregarded.add(line);
-      }
+    const stack = whole.map((layer) => ({ ...layer, disregarded }));
+    for (let line; (line = withholdingLine(stack, file, false));) {
+      if (line instanceof Failure) return spared(line);
+      disregarded.add(line);
     }
-    return new IgnoreTree(reader, dirname(file), { budget, topStack: sparedAt(dirname(file)) });
+    return spared(stack);
   }
 
   /** The ignore files from the top down to `folder`, whether or not one of them hides that folder. */
@@ -136,8 +162,8 @@ export class IgnoreTree {
 
   /** The user's own files, and the repository's `info/exclude`. A worktree shares that of its main checkout. */
   #excluded(): IgnoreStack | Failure {
-    const { reader, top, budget, options: { userFiles = [] } } = this;
-    const users = withIgnoreFiles([], new Reader(reader.fs), top, userFiles, budget);
+    const { reader, top, budget, options: { userFiles = [], ignoreCase } } = this;
+    const users = withIgnoreFiles([], new Reader(reader.fs), top, userFiles, budget, ignoreCase);
     if (users instanceof Failure) return users;
     const path = join(confirmedMainCheckout(reader.fs, top) ?? top, ".git", "info", "exclude");
     return withIgnoreFiles(users, reader.widened([path]), top, reader.fs.isFile(path) ? [path] : [], budget);
@@ -147,7 +173,7 @@ export class IgnoreTree {
   isIgnored(path: string, isFolder: boolean = false): boolean {
     if (isWithin(path, this.top) || !isWithin(this.top, path)) return false;
     const stack = this.#stackInside(dirname(path));
-    return !stack || ignoringLine(stack, path, isFolder) !== undefined;
+    return !stack || withholdingLine(stack, path, isFolder) !== undefined;
   }
 
   /** `undefined` if the folder is ignored. */
@@ -188,13 +214,14 @@ function libraryOpinion(layer: IgnoreLayer, lines: { pattern: string }[], name: 
 }
 
 /** To git the file is bytes, so a comment of any length or encoding does no harm. */
-function readLines(reader: Reader, path: string, budget: WorkBudget): IgnoreLine[] | Failure {
+function readLines(reader: Reader, path: string, budget: WorkBudget, ignoreCase: boolean): IgnoreLine[] | Failure {
   const size = valueOf(reader.fs.stat(path))?.size ?? 0;
   const bytes = budget.spend(Math.min(size, MAX_FILE_BYTES)) ? reader.bytes(path) : overBudget(path);
   if (bytes instanceof Failure) return bytes;
   if (bytes.includes(0)) return decodeText(bytes, path) as Failure;
   const lines: IgnoreLine[] = [];
-  for (const [index, pattern] of withLf(new TextDecoder().decode(bytes)).split("\n").entries()) {
+  const text = withLf(new TextDecoder().decode(bytes));
+  for (const [index, pattern] of (ignoreCase ? folded(text) : text).split("\n").entries()) {
     if (pattern === "" || pattern.startsWith("#")) continue;
     if (lines.length === MAX_IGNORE_LINES || pattern.length > MAX_IGNORE_LINE_LENGTH) {
       const limit = `${grouped(MAX_IGNORE_LINES)} patterns of ${grouped(MAX_IGNORE_LINE_LENGTH)} characters`;
@@ -215,8 +242,14 @@ function overBudget(path: string): Failure {
   return failure("walk-limit", path, cause, "Shorten them; what could not be judged was left out.");
 }
 
-function nameIn({ folder }: IgnoreLayer, path: string, isFolder: boolean): string {
-  return withSlashes(path.slice(child(folder, "").length)) + (isFolder ? "/" : "");
+function nameIn({ folder, ignoreCase }: IgnoreLayer, path: string, isFolder: boolean): string {
+  const name = withSlashes(path.slice(child(folder, "").length)) + (isFolder ? "/" : "");
+  return ignoreCase ? folded(name) : name;
+}
+
+/** Git knows the case of ASCII letters alone. */
+function folded(text: string): string {
+  return text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
 
 /** Every `**` after the first is tried at each depth that the others leave. */

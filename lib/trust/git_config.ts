@@ -1,10 +1,11 @@
-/** Finds the user's own ignore files, as git's configuration names them. The only module that imports `ini`. */
+/** What git's configuration says about ignoring files. The only module that imports `ini`. */
 
 import { dirname, join } from "node:path";
 import { parse } from "ini";
 import type { FileSystem } from "../fs/file_system.ts";
 import { confirmedMainCheckout } from "../fs/git.ts";
 import { Reader } from "../fs/reader.ts";
+import type { GitConfig } from "../match/ignore.ts";
 import { Failure } from "../util/diagnostic.ts";
 import { type Host, pathVariable, resolveTyped, variable } from "../util/host.ts";
 import { asList, booleanOf, isFields } from "../util/values.ts";
@@ -24,7 +25,7 @@ interface ExcludesSetting {
  * The ignore files that git would read beside those of the repository at `root`. They only ever withhold files. So the
  * repository's own configuration, which a download could bring, adds to the user's and does not replace it.
  */
-export function userIgnoreFiles(fs: FileSystem, host: Host, home: string | undefined, root: string): string[] {
+export function readGitConfig(fs: FileSystem, host: Host, home: string | undefined, root: string): GitConfig {
   const folder = pathVariable(host, "XDG_CONFIG_HOME") ?? (home && join(home, ".config"));
   const global = pathVariable(host, "GIT_CONFIG_GLOBAL");
   const system = pathVariable(host, "GIT_CONFIG_SYSTEM") ?? "/etc/gitconfig";
@@ -33,6 +34,7 @@ export function userIgnoreFiles(fs: FileSystem, host: Host, home: string | undef
     ...global ? [global] : [folder && join(folder, "git/config"), home && join(home, ".gitconfig")],
   ];
   const seen = new Set<string>();
+  let ignoreCase = false;
 
   const read = (file: string, depth: number = 0): ExcludesSetting => {
     if (depth > MAX_INCLUDE_DEPTH || !fs.isFile(file) || seen.has(fs.canonical(file))) return { others: [] };
@@ -41,8 +43,9 @@ export function userIgnoreFiles(fs: FileSystem, host: Host, home: string | undef
     // It stands in for the ignore file that it may name. That cannot be read either, and so withholds everything.
     if (bytes instanceof Failure) return { others: [file] };
     const text = new TextDecoder().decode(bytes);
-    if (!/excludesfile|include/i.test(text)) return { others: [] };
+    if (!/excludesfile|include|ignorecase/i.test(text)) return { others: [] };
     const valuesOf = parseConfig(text);
+    ignoreCase = booleanOf(valuesOf("core", "ignorecase").at(-1)) ?? ignoreCase;
     const included = (section: string): ExcludesSetting[] =>
       valuesOf(section, "path").map((path) => read(resolveTyped(host, path, dirname(file)), depth + 1));
     const own = valuesOf("core", "excludesfile").map((path) => resolveTyped(host, path, root)).at(-1);
@@ -56,8 +59,12 @@ export function userIgnoreFiles(fs: FileSystem, host: Host, home: string | undef
   const settings = files.flatMap((file) => file ? read(file) : []);
   const chosen = settings.findLast(({ path }) => path)?.path ?? (folder && join(folder, "git/ignore"));
   const local = read(join(confirmedMainCheckout(fs, root) ?? root, ".git/config"));
-  const paths = [...allPaths({ path: chosen, others: settings.flatMap(({ others }) => others) }), ...allPaths(local)];
-  return [...new Set(paths)].filter((path) => fs.isFile(path));
+  const ofVariables = Object.keys(host.env).flatMap((name) => {
+    const isSetting = /^GIT_CONFIG_KEY_\d+$/.test(name) && /^core\.excludesfile$/i.test(host.env[name] ?? "");
+    return isSetting && pathVariable(host, name.replace("KEY", "VALUE")) || [];
+  });
+  const others = [...settings.flatMap(({ others }) => others), ...allPaths(local), ...ofVariables];
+  return { userFiles: [...new Set(allPaths({ path: chosen, others }))].filter((path) => fs.isFile(path)), ignoreCase };
 }
 
 function allPaths({ path, others }: ExcludesSetting): string[] {
@@ -72,5 +79,5 @@ function parseConfig(text: string): (section: string, key: string) => string[] {
   return (section, key) =>
     Object.entries(isFields(sections[section]) ? sections[section] : {})
       .flatMap(([name, value]) => name.toLowerCase() === key ? asList(value) : [])
-      .flatMap((value) => typeof value === "string" ? value.replaceAll('"', "") : []);
+      .map((value) => String(value).replaceAll('"', ""));
 }

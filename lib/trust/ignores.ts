@@ -2,7 +2,7 @@
 
 import { dirname } from "node:path";
 import type { Reader } from "../fs/reader.ts";
-import { IgnoreTree } from "../match/ignore.ts";
+import { type GitConfig, IgnoreTree } from "../match/ignore.ts";
 import { isWithin } from "../util/paths.ts";
 import { memoized } from "../util/values.ts";
 
@@ -16,11 +16,10 @@ export class Ignores {
   readonly #trees = memoized((top) => {
     const { realRoot, project, named, open } = this.trust;
     const reader = isWithin(realRoot, top) ? project : named.allows(top) ? named : open;
-    return new IgnoreTree(reader, top, { userFiles: this.userFiles(this.trust.repositoryOf(top) ?? realRoot) });
+    return new IgnoreTree(reader, top, this.configOf(this.trust.repositoryOf(top) ?? realRoot));
   });
 
-  /** `userFiles` gives the user's own ignore files for a repository. */
-  constructor(readonly trust: ReadersOfTrust, readonly userFiles: (root: string) => string[]) {}
+  constructor(readonly trust: ReadersOfTrust, readonly configOf: (repository: string) => GitConfig) {}
 
   /** Those of the repository that holds a real folder, or else those from `top` down. */
   at(folder: string, top: string = folder): IgnoreTree {

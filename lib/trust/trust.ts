@@ -16,7 +16,7 @@ import { type Host, variable } from "../util/host.ts";
 import { ancestors, isWithin } from "../util/paths.ts";
 import { quote } from "../util/text.ts";
 import { memoized, once, textOrNull } from "../util/values.ts";
-import { userIgnoreFiles } from "./git_config.ts";
+import { readGitConfig } from "./git_config.ts";
 import { Ignores } from "./ignores.ts";
 import type { Places } from "./places.ts";
 import { readDecisions, trustKey, trustStorePath } from "./store.ts";
@@ -53,7 +53,7 @@ export class Trust {
   /** All that git would ignore. Each ignore file is read once, so this is for the load itself. */
   readonly ignores: Ignores = this.currentIgnores();
   /** The same without the user's own ignore files, for an answer that must be alike on every machine. */
-  readonly sharedIgnores: Ignores = new Ignores(this, () => []);
+  readonly sharedIgnores: Ignores = new Ignores(this, () => ({}));
   readonly #stores: () => { path: string; decisions?: Map<string, boolean> }[];
   /** The repositories in the project that the user has denied. A flag or variable outranks the store. */
   readonly #denied: string[];
@@ -90,7 +90,7 @@ export class Trust {
 
   /** For a read after the load. A server may keep its catalog long after a line has been added. */
   currentIgnores(): Ignores {
-    return new Ignores(this, memoized((root) => userIgnoreFiles(this.fs, this.host, this.places.home, root)));
+    return new Ignores(this, memoized((root) => readGitConfig(this.fs, this.host, this.places.home, root)));
   }
 
   get isApproved(): boolean {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { chmodSync } from "node:fs";
 import * as fc from "fast-check";
 import { buildPrompt, driftFindings, expandMessage, makeLock, readBundledFile, showSkill } from "../../lib/mod.ts";
-import { run } from "../support/cli.ts";
+import { json, run } from "../support/cli.ts";
 import { git } from "../support/git.ts";
 import { asOrdinaryUser } from "../support/ordinary_user.ts";
 import { runs } from "../support/property.ts";
@@ -61,13 +61,14 @@ test("git's configuration says where that file is", () => {
     { "home/.gitconfig": named, "proj/.git/config": "[core]\nexcludesFile = /dev/null" },
     { "xdg/git/ignore": "token.json", XDG_CONFIG_HOME: "xdg" },
     { "global": named, GIT_CONFIG_GLOBAL: "global" },
+    { GIT_CONFIG_KEY_0: "core.excludesFile", GIT_CONFIG_VALUE_0: "home/mine" },
   ];
   for (const way of ways) {
     using box = new Sandbox();
     mail(box);
     box.write("home/mine", "token.json\n");
     for (const [key, value] of Object.entries(way)) {
-      if (/^[A-Z_]+$/.test(key)) box.env[key] = box.at(value);
+      if (/^[A-Z_0]+$/.test(key)) box.env[key] = key.includes("KEY") ? value : box.at(value);
       else box.write(key, value);
     }
     assert.deepEqual(filesOf(box), ["steps.md"], JSON.stringify(way));
@@ -89,6 +90,41 @@ linuxTest("a configuration that cannot be read withholds every bundled file", (b
   assert.doesNotMatch(run(box, ["show", "mail"], asOrdinaryUser(box)).stdout, /token/);
 });
 
+test("a search tool's file may withhold more, but brings back nothing that git ignores", (box) => {
+  mail(box);
+  box.write(`${MAIL}/deep/token.json`, "PRIVATE");
+  box.write("proj/token.json", "PRIVATE");
+  box.write("proj/CLAUDE.md", "@token.json");
+  box.write("proj/.gitignore", "token.json\n");
+  for (const folder of ["proj", MAIL, `${MAIL}/deep`]) box.write(`${folder}/.ignore`, "more.*\n!token.json\n");
+  box.write(`${MAIL}/more.md`, "More.");
+  assert.deepEqual(filesOf(box), ["steps.md"]);
+  assert.throws(() => readBundledFile(box.catalog(), "mail", "deep/token.json"));
+  assert.doesNotMatch(buildPrompt(box.catalog()).prompt, /PRIVATE/);
+});
+
+test("letter case counts unless git's configuration says otherwise, as it does on macOS and Windows", (box) => {
+  mail(box);
+  box.write(`${MAIL}/deep/Key.pem`, "PRIVATE");
+  box.write(`${MAIL}/deep/.gitignore`, "key.*\n");
+  box.write("proj/.gitignore", "TOKEN.json\n");
+  assert.equal(filesOf(box).length, 3);
+  box.write("proj/.git/config", "[core]\n\tignorecase = true\n");
+  assert.deepEqual(filesOf(box), ["steps.md"]);
+  box.remove("proj/.gitignore");
+  assert.deepEqual(filesOf(box), ["steps.md", "token.json"]);
+});
+
+test("check finds the same with and without the user's own ignore file", (box) => {
+  mail(box);
+  box.write("proj/notes.txt", "Mine.");
+  box.write("proj/CLAUDE.md", "@notes.txt");
+  const found = () => json(box, ["check", "--select", "all"]).diagnostics;
+  const without = found();
+  box.write("home/.config/git/ignore", "*.txt\n*.json\n");
+  assert.deepEqual(found(), without);
+});
+
 test("a file that allows by name holds, also in a folder that the repository ignores whole", (box) => {
   mail(box);
   box.write(`${MAIL}/.gitignore`, "*\n!SKILL.md\n!steps.md\n");
@@ -96,6 +132,9 @@ test("a file that allows by name holds, also in a folder that the repository ign
   box.write("proj/.gitignore", ".claude/\n");
   assert.deepEqual(filesOf(box), ["steps.md"]);
   box.write(`${MAIL}/.gitignore`, "*\n*.md\ntoken.json\n");
+  assert.deepEqual(filesOf(box), ["steps.md"]);
+  box.remove(`${MAIL}/.gitignore`);
+  box.write("proj/.gitignore", "*\n!*.md\n");
   assert.deepEqual(filesOf(box), ["steps.md"]);
 });
 

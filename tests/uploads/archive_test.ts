@@ -40,6 +40,15 @@ test("only an archive that is named, or lies directly in a named folder of skill
   }
 });
 
+test("a repository's skills for its own agents load if it has no others", (box) => {
+  const own = { "shop-main/.claude/skills/toast/SKILL.md": manifest("toast"), ".trash/old/SKILL.md": manifest("old") };
+  box.write("up/shop.zip", zipOf(own));
+  for (const named of ["../up", "../up/shop.zip"]) box.loads(["toast"], [], only(named));
+  box.loads(["tea"], [], only(box.write("both.zip", zipOf({ ...own, ...TEA }))));
+  box.write("proj/.claude/skills/tea.zip", zipOf(TEA));
+  box.loads(["tea"], [], { skills: [".claude/skills"] });
+});
+
 test("what git ignores around an archive hides nothing in it, and its own ignore file holds", (box) => {
   box.write("proj/.git/HEAD", "ref: refs/heads/main\n");
   box.write("proj/.gitignore", "lib/\n");
@@ -80,10 +89,10 @@ test("a bad archive costs only itself", (box) => {
 });
 
 test("an archive that gives no skill says so, and a folder in it can be named", (box) => {
-  const path = box.write("up/repo.zip", zipOf({ "repo/.claude/skills/tea/SKILL.md": manifest("tea") }));
+  const path = box.write("up/repo.zip", zipOf({ "repo/.drafts/tea/SKILL.md": manifest("tea") }));
   box.skill("up/toast");
   assert.equal(box.loads(["toast"], ["empty-source"], only("../up")).diagnostics[0].path, path);
-  box.loads(["tea"], [], only("../up/repo.zip/repo/.claude/skills"));
+  box.loads(["tea"], [], only("../up/repo.zip/repo/.drafts"));
 });
 
 test("an archive in an archive is never opened, however often the outer one is named", (box) => {
