@@ -7,7 +7,7 @@ import type { Catalog } from "../load/catalog.ts";
 import type { CatalogOptions } from "../load/config.ts";
 import { checkOptions, checkParameter, pickOptions } from "../options/check.ts";
 import { CATALOG_KEYS, optionRow, type OptionsOf, PROMPT_KEYS } from "../options/table.ts";
-import { TEXT } from "../options/values.ts";
+import { TEXT, TEXTS } from "../options/values.ts";
 import type { Skill } from "../parse/skill.ts";
 import type { Subagent } from "../parse/subagent.ts";
 import type { PromptOptions } from "../prompt/options.ts";
@@ -18,6 +18,7 @@ import { MARK_KEYS, withMarks } from "../use/marks.ts";
 import type { RequestOptions } from "../use/request.ts";
 import { type ExportedFile, skillFiles } from "../use/skill_files.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
+import { MAX_PATH_LENGTH } from "../util/limits.ts";
 import { conversationPrompt } from "./conversation_prompt.ts";
 import { catalogSource, toolDefinitions } from "./offer.ts";
 import { type AfterRunning, mustBeAwaited, type RunCommand, RunResults } from "./run.ts";
@@ -145,7 +146,11 @@ export class Conversation<Run = unknown> {
   /** Call it when the model reads or edits files with the host's own tools. Add `text`, if any, to the result. */
   touched(paths: string | readonly string[]): FileContext {
     const options = pickOptions(this.#options, ["mapPath", "seen", "subagent"]);
-    return this.#record(contextFor(this.#source.whole(), typeof paths === "string" ? [paths] : paths, options));
+    const listed = typeof paths === "string" ? [paths] : paths;
+    checkParameter("paths", listed, TEXTS);
+    // The model chose them, and no instructions apply to what cannot be a file's name.
+    const possible = listed.filter((path) => path && path.length <= MAX_PATH_LENGTH && !path.includes("\0"));
+    return this.#record(contextFor(this.#source.whole(), possible, options));
   }
 
   /**

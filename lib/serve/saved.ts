@@ -24,7 +24,7 @@ export function unsavedForm(given: unknown, hasCatalog: boolean): unknown {
   return options;
 }
 
-/** With `options`, only the marks and the subagent are taken from what was saved. */
+/** With `options`, only the marks and the subagent are taken from what was saved, unless none of them could have been. */
 export function resumedOptions(json: unknown, options: object | undefined, hasCatalog: boolean): object {
   const saved = typeof json === "string" ? parsedOrText(json) : json;
   if (!isFields(saved)) {
@@ -32,7 +32,10 @@ export function resumedOptions(json: unknown, options: object | undefined, hasCa
   }
   // One that loads its own files always saves its working folder.
   if (!hasCatalog && (saved.needsCatalog || saved.cwd === undefined)) throw missingCatalog();
-  if (options === undefined) return saved;
+  const given = Object.keys(options ?? {});
+  // A catalog says what to load, so beside one even no option at all stands for today's.
+  const isReplaced = given.some((key) => !NEVER_SAVED.includes(key)) || (hasCatalog && options && given.length === 0);
+  if (!isReplaced) return { ...saved, ...options };
   const { seen, compacted, subagent } = saved;
   return { ...options, seen, compacted, ...subagent !== undefined && { subagent } };
 }

@@ -32,7 +32,7 @@ test("a file is sent again only when it has changed, or after a compaction", (bo
   };
   assert.deepEqual(["One.", "One.", "Two.", "One.", "One."].map(sent), [true, false, true, true, false]);
   const reordered = open(box, { seen: chat.toJSON().seen!.toReversed() });
-  assertHas(reordered.touched(["api/b.ts"]), { text: "", delivered: [] });
+  assertHas(reordered.touched(["api/b.ts", "", "a\0", "a/".repeat(5000)]), { text: "", delivered: [] });
   chat.compacted();
   assert.deepEqual(["One.", "One."].map(sent), [true, false]);
 });

@@ -52,3 +52,13 @@ test("what 0.3.0 saved still opens, with a catalog if it had one", (box) => {
   assert.throws(() => new Conversation({ seen, env: box.env }), NO_CATALOG);
   assert.throws(() => Conversation.fromJSON({ customPrompt: "Shop." }), NO_CATALOG);
 });
+
+test("what is never saved can be given again, and the saved options stay", async (box) => {
+  box.skill("proj/.agents/skills/payroll");
+  const inlineSkills = { tea: { "SKILL.md": "---\ndescription: Brews.\n---\nIt is !`date`." } };
+  const saved = JSON.stringify(new Conversation({ cwd: box.at("proj"), scope: [], inlineSkills }));
+  for (const options of [{}, { env: {} }, { onDiagnostic() {} }]) {
+    assert.deepEqual(Conversation.fromJSON(saved, options).skills().map(({ name }) => name), ["tea"]);
+  }
+  assert.match((await Conversation.fromJSON(saved, { run: () => "noon" }).message("/tea")).text, /It is noon/);
+});
