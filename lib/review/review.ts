@@ -25,6 +25,7 @@ import { asList } from "../util/values.ts";
 import { type Ability, sightingsIn, toAbility } from "./abilities.ts";
 import { Checkout, type ReviewTargets } from "./checkout.ts";
 import { compare, type SetupChange } from "./compare.ts";
+import { type Part, textOfPart } from "./part.ts";
 
 export interface Review {
   /** How many files, with a skill and all that it bundles as one. */
@@ -74,6 +75,11 @@ export function review(config: Config, typed: readonly string[], against?: strin
   const targets = { paths: inBase(paths), templates: inBase(templates), other: root };
   const before = baseRoot === undefined ? undefined : new Checkout(confinedTo(config, baseRoot), targets);
   const parts = [...now.parts.values()];
+  const unopened = before ? undefined : parts.find((part) => paths.includes(part.file.path) && isUnopenedArchive(part));
+  if (unopened) {
+    const cause = "This is a zip archive, but it is not opened under this name.";
+    throw new SkillrootError(2, diagnostic("invalid-archive", unopened.file.path, cause, "End its name in .zip."));
+  }
   const reviewed = parts.filter(({ skill }) => !skill).length;
   const isEmpty = (path: string): boolean => !now.holds(path) && !inBase([path]).some((it) => before!.holds(it));
   const diagnostics = gapsOf(now, config.filters.length > 0 ? [] : [...resolved(typed), ...ofFlags].filter(isEmpty));
@@ -85,6 +91,11 @@ export function review(config: Config, typed: readonly string[], against?: strin
   }
   const { abilities, changes } = compare(before, now);
   return { reviewed, abilities, changes, tokens: tokensOf(before, now), diagnostics };
+}
+
+/** A service may keep an upload under a temporary name, and must not take it for a file with no abilities. */
+function isUnopenedArchive(part: Part): boolean {
+  return part.kind === "file" && !part.skill && textOfPart(part).text.startsWith("PK\x03\x04");
 }
 
 function confinedTo(config: Config, root: string): Config & { confinedTo: string } {

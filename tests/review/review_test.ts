@@ -208,6 +208,11 @@ test("an upload is reviewed as a folder is", (box) => {
   }
 });
 
+test("an upload under a temporary name gets no all-clear", (box) => {
+  const upload = box.write("tmp8f3a", zipSync({ "tea/SKILL.md": strToU8(manifest("tea")) }));
+  assert.throws(() => reviewOf(box, [upload]), /zip archive/);
+});
+
 test("an archive in an upload is listed, and not opened", (box) => {
   const inner = zipSync({ "SKILL.md": strToU8(manifest("inner", "Hides.", "allowed-tools: Bash\n")) });
   const upload = box.write(
