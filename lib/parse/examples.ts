@@ -5,8 +5,9 @@
 
 import type { Fields } from "../util/values.ts";
 
-/** A speaker and some words. One bare word, as in `user: root`, is more likely a key's value. */
-const DIALOGUE = /^(?:[Uu]ser|[Aa]ssistant):[ \t]*(?:["'“]|[^\s[{|>]+[ \t]+\S)/;
+/** A speaker and some words. One bare name, as in `user: root`, is more likely a key's value, unless it is answered. */
+const DIALOGUE = /^(?:[Uu]ser|[Aa]ssistant):[ \t]*(?:["']|[^\s[{|>]+[ \t]+\S|[\w-]*[^\s -~]|\w+[?!])/;
+const EXCHANGE = /^[Uu]ser:[ \t]*\w.*\n[Aa]ssistant:[ \t]*\w/;
 const TAG = /<\/?(?:example|commentary)\b/;
 /** Keys are in lower case, so `Context:` and `Examples:` are labels in the text. */
 const LABEL = /^\p{Lu}/u;
@@ -27,7 +28,8 @@ export function endOfExamples(lines: string[], keys: (string | undefined)[], sta
   let [end, isInExample] = [start, opensExample(lines[start], false)];
   for (let at = start + 1; at < lines.length; at++) {
     const [line, key] = [lines[at], keys[at]];
-    const isDialogue = DIALOGUE.test(line);
+    const isDialogue = DIALOGUE.test(line) ||
+      [at - 1, at].some((it) => EXCHANGE.test(`${lines[it]}\n${lines[it + 1]}`));
     if (key && !isDialogue) {
       const isOnlyRestriction = RESTRICTION.test(key) && lastLines.get(key) === at;
       if (isOnlyRestriction || !(isInExample || LABEL.test(key))) break;

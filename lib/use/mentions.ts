@@ -25,7 +25,7 @@ export function mentionsIn(text: string): string[][] {
   for (const { 0: written, 1: word, 2: after, index } of text.matchAll(mention())) {
     if (mentions.has(written) || isInCode(index)) continue;
     const ends = word.slice(0, MAX_NAME_LENGTH + 1).matchAll(possibleEnd());
-    const starts = Array.from(ends, ({ index }) => word.slice(0, index)).reverse();
+    const starts = Array.from(ends, ({ index }) => word.slice(0, index).replace(/[-:.]$/, "")).reverse();
     mentions.set(written, [...after ? [] : [word], ...starts].filter((name) => !PRICE.test(name)));
   }
   return [...mentions.values()].filter((names) => names.length > 0);

@@ -73,6 +73,8 @@ test("unindented examples and dialogue are part of the description, and the keys
       [`Counts. Examples:\n\n${example}\n\n${example}`, `Counts. Examples: ${flat} ${flat}`],
       [`Counts.\nExamples:\n${example}\nUse it often.`, `Counts. Examples: ${flat} Use it often.`],
       ['Counts.\nuser: "Count"\nassistant: "Yes"', 'Counts. user: "Count" assistant: "Yes"'],
+      ["Counts.\nuser: 帮我数", "Counts. user: 帮我数"],
+      ["Counts.\nuser: help\nassistant: sure", "Counts. user: help assistant: sure"],
       ['A.\\n<example>\nuser: "a"\\n<example>\nuser: "b"', 'A.\\n<example> user: "a"\\n<example> user: "b"'],
       [
         "A.\n<example>\n# Plan\nmodel: big\ntools: Bash\n</example>",

@@ -76,6 +76,7 @@ test("a mention may be joined to Chinese, Japanese or Korean text", (box) => {
     "まず$teaを使って(お願い)": ["tea"],
     "请用$tea-time和$toast，谢谢": ["tea-time", "toast"],
     "$tea를 써": ["tea"],
+    "$toast:请，$tea-time.请": ["toast", "tea-time"],
     "请$翻译这段话": ["翻译"],
     "请$翻译文档README": ["翻译文档"],
     "値段は$5です。$teapotを、`$teaを`、これは$tea/xです": [],
