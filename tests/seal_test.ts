@@ -44,5 +44,8 @@ Deno.test("the bundle needs neither the locale tables nor require, which the bin
     /.{0,40}(?:\bIntl\.\w+[(.]|new Intl|localeCompare|toLocale|createRequire).{0,40}/g,
   );
   // commander sorts its help and its suggestions by locale. Both are switched off.
-  assert.deepEqual(uses?.filter((use) => !/visibleOptions\(|`--\$\{/.test(use)) ?? [], []);
+  assert.deepEqual(
+    uses?.filter((use) => !/visibleOptions\(|sortSubcommands|compareOptions|`--\$\{/.test(use)) ?? [],
+    [],
+  );
 });

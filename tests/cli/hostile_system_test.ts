@@ -84,7 +84,7 @@ function asOrdinaryUser(box: Sandbox) {
 
 linuxTest("each thing that cannot be read is one warning, and costs nothing else", (box) => {
   box.skills("", "proj/.pi/skills/file", "proj/.pi/skills/folder", "proj/.pi/skills/good", "proj/.rpi/skills/x");
-  const locked = ["home", "proj/.rpi", "proj/.pi/skills/file/SKILL.md", "proj/.pi/skills/folder"].map((path) =>
+  const locked = ["home", "proj/.rpi/skills", "proj/.pi/skills/file/SKILL.md", "proj/.pi/skills/folder"].map((path) =>
     box.at(path)
   );
   for (const path of locked) chmodSync(path, 0);
@@ -95,6 +95,14 @@ linuxTest("each thing that cannot be read is one warning, and costs nothing else
   } finally {
     for (const path of locked) chmodSync(path, 0o755);
   }
+});
+
+linuxTest("a folder of settings that cannot be entered may hold a switch, so what that governs is off", (box) => {
+  box.skill("proj/.pi/skills/good");
+  box.write("proj/.rpi/settings.json", "{}");
+  chmodSync(box.at("proj/.rpi"), 0);
+  assert.match(run(box, ["why", "good"], asOrdinaryUser(box)).stdout, /may switch it off/);
+  chmodSync(box.at("proj/.rpi"), 0o755);
 });
 
 linuxTest("a store that cannot be written is exit 2", (box) => {

@@ -26,6 +26,8 @@ function rightCalls(box: Sandbox) {
     showSkill: [catalog, "tea", {}],
     showBundledFile: [catalog, "tea", "a.md", {}],
     readBundledFile: [catalog, "tea", "a.md"],
+    skillFiles: [catalog, "tea"],
+    exportSkills: [catalog, ["tea"], box.at("out")],
     expandTemplate: [catalog, "skill:tea", [], {}],
     expandMessage: [catalog, "/tea", {}],
     contextFor: [catalog, ["a"], {}],
