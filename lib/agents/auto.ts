@@ -10,12 +10,12 @@ import type { AgentConfig, InstructionSpec, Profile, ProfileContext, SourceSpec 
 import { SHARED_SKILLS } from "../load/walk_rules.ts";
 import { type Agent, FOLDER_ONLY_AGENTS } from "../util/names.ts";
 import { isWithin } from "../util/paths.ts";
-import { groupBy, memoized } from "../util/values.ts";
-import { policyReader } from "./codex/skills.ts";
+import { groupBy, memoized, once } from "../util/values.ts";
 import { isRuleSource } from "./cursor.ts";
 import { within } from "./folders.ts";
 import { firstOf } from "./instructions.ts";
 import { PI_FOLDERS } from "./pi/profile.ts";
+import { withTheirSwitches } from "./shared_folder.ts";
 import { SKILL_FOLDERS } from "./skill_folders.ts";
 import { sourcesAt } from "./sources.ts";
 import { allSwitches } from "./switches.ts";
@@ -51,8 +51,13 @@ export function withProjectSetUp(
   profiles: Record<Agent, Profile>,
 ): AgentConfig {
   const { fs, places: { withinProject, projectRoot } } = context;
-  const alone = piAloneBecause(context);
-  if (alone) return { ...pi, choice: { addsOthers: false, reason: `${alone}, so only pi's set-up is read.` } };
+  const piAlone = (cause: string, sources: SourceSpec[] = pi.sources): AgentConfig => (
+    { ...pi, sources, choice: { addsOthers: false, reason: `${cause}, so only pi's set-up is read.` } }
+  );
+  if (!context.keeps("project")) return piAlone("--scope leaves out the project");
+  if (withinProject.some((folder) => isHome(fs, context.host, folder))) {
+    return piAlone("Home holds the user's own folders");
+  }
 
   const configOf = memoized((agent: Agent) => profiles[agent](projectOnly(context)));
   const instructionsOf = memoized((agent: Agent) => configOf(agent).instructions());
@@ -92,16 +97,16 @@ export function withProjectSetUp(
     return [...ofPi, ...ofOthers, ...other ? asReadBy(other.agent, other.rules) : []];
   };
 
-  const [ours, others] = [true, false].map((side) => pi.sources.filter(({ scope }) => (scope === "project") === side));
   const shared = within(withinProject, ".agents/skills");
-  const theirs = sourcesIn();
-  const added = [...readOnce(fs, theirs.filter(({ path }) => !shared.includes(path))), ...folderOnlySources(context)];
-  /** pi reads the shared folder, and heeds every agent that would read it too. */
-  const withTheirSwitches = (spec: SourceSpec): SourceSpec => {
-    if (!shared.includes(spec.path)) return spec;
-    const switches = allSwitches(theirs.filter(({ path }) => path === spec.path).map(({ switches }) => switches));
-    return { ...spec, switches, dialect: { hiddenBecause: policyReader() } };
-  };
+  const theirs = once(sourcesIn);
+  const sources = pi.sources.map((spec) =>
+    shared.includes(spec.path) && fs.lstat(spec.path) ? withTheirSwitches(spec, theirs()) : spec
+  );
+  const piFolder = within(withinProject, ...PI_FOLDERS).find((path) => fs.exists(path));
+  if (piFolder) return piAlone(`The project has ${basename(piFolder)}`, sources);
+
+  const [ours, others] = [true, false].map((side) => sources.filter(({ scope }) => (scope === "project") === side));
+  const added = [...readOnce(fs, theirs().filter(({ path }) => !shared.includes(path))), ...folderOnlySources(context)];
   const isReplaced = ({ role, scope, path }: InstructionSpec): boolean =>
     !role && scope === "project" && withinProject.includes(dirname(path));
   const agents = [...new Set(added.map(({ agent, also }) => also ?? agent))].join(", ") || "nothing";
@@ -110,7 +115,7 @@ export function withProjectSetUp(
     `One instruction file is read in each folder.${rules}`;
   return {
     ...pi,
-    sources: [...[...ours.map(withTheirSwitches), ...added].map(sharingSwitches), ...others],
+    sources: [...[...ours, ...added].map(sharingSwitches), ...others],
     instructions: () => [
       ...pi.instructions().filter((spec) => !isReplaced(spec)),
       ...withinProject.toReversed().flatMap(instructionsIn),
@@ -135,13 +140,6 @@ function readOnce(fs: FileSystem, specs: SourceSpec[]): SourceSpec[] {
 
 function sharingSwitches(spec: SourceSpec): SourceSpec {
   return { ...spec, sharesSwitches: true };
-}
-
-function piAloneBecause({ fs, host, keeps, places: { withinProject } }: ProfileContext): string | undefined {
-  if (!keeps("project")) return "--scope leaves out the project";
-  if (withinProject.some((folder) => isHome(fs, host, folder))) return "Home holds the user's own folders";
-  const piFolder = within(withinProject, ...PI_FOLDERS).find((path) => fs.exists(path));
-  return piFolder && `The project has ${basename(piFolder)}`;
 }
 
 function folderOnlySources({ fs, places }: ProfileContext): SourceSpec[] {

@@ -32,6 +32,7 @@ function isIdenticalCopy(loser: ItemEntry): boolean {
   // To opencode, an entry in its settings and a file of that name are one command.
   if (source.inline && source.agent === winner!.source.agent) return true;
   if (!source.mayRepeat || source === winner!.source) return false;
+  if (hasLimits(loser) && !hasLimits(winner!)) return false;
   const [ours, theirs] = [loser, winner!].map(({ path, value, source: { reader, dialect } }) => {
     const text = valueOf(reader.text(path));
     const body = text && valueOf(splitText(text, path, dialect))?.body.replaceAll("{{args}}", "$ARGUMENTS");
@@ -39,4 +40,9 @@ function isIdenticalCopy(loser: ItemEntry): boolean {
     return body && JSON.stringify([body, fields?.description, fields?.enabled, fields?.["disable-model-invocation"]]);
   });
   return ours !== undefined && ours === theirs;
+}
+
+function hasLimits(entry: ItemEntry): boolean {
+  const subagent = entry.kind === "subagent" ? entry.value : undefined;
+  return Boolean(subagent?.tools ?? subagent?.disallowedTools ?? subagent?.sandbox);
 }

@@ -141,7 +141,7 @@ export interface InlineItem {
   bodyFile?: { path: string; types: FileTypes };
 }
 
-/** What an agent's settings say of a file that has been read. They read nothing, so an index can use them. */
+/** What an agent's settings say of a file that has been read. */
 export interface Switches {
   /** Why it does not load. */
   offBecause?(file: NamedFile, source: Source): string | undefined;

@@ -18,7 +18,7 @@ import { WorkBudget } from "../util/work_budget.ts";
 import { type Json, parseJson, parseToml, type RepeatedKey } from "./json.ts";
 
 /** What a link to settings holds when git has checked it out as text, whether or not its target is there. */
-const ONLY_A_PATH = /^(?![#{[])[^="\n]*(?:\/[^="\n]*|\.(?:jsonc?|toml))$/;
+const ONLY_A_PATH = /^(?![#{[])(?:[\w.-]+|[^="\n]*(?:\/[^="\n]*|\.(?:jsonc?|toml)))$/;
 
 /** A restriction that cannot be made out. */
 export class Unclear {

@@ -47,8 +47,10 @@ for (const [agent, folder, name, value] of SWITCHES) {
     box.write(path, "../team/shared.json");
     box.sees({ listed: "", warnings: "link-as-text" });
     box.write(`home/${folder}/shared.json`, value);
-    box.write(path, "shared.json");
-    box.sees({ listed: "", warnings: "link-as-text" });
+    for (const target of ["shared.json", "shared"]) {
+      box.write(path, target);
+      box.sees({ listed: "", warnings: "link-as-text" });
+    }
   });
 }
 

@@ -17,6 +17,8 @@ for (const [path, settings] of READERS) {
     box.write(`proj/${path}`, settings);
     box.sees({ listed: "tea" });
     box.in("proj/app").sees({ listed: "tea" });
+    box.mkdir("proj/.pi");
+    box.sees({ listed: "tea" });
     box.as("pi").sees({ listed: "deploy-it tea" });
   });
 }
@@ -34,6 +36,30 @@ test("an agent's switch does not reach a folder that it does not read, or only b
   box.write("proj/.claude/settings.json", { skillOverrides: { tea: "off" } });
   box.write("proj/.github/copilot/settings.json", { disabledSkills: ["jam"] });
   box.sees({ listed: "tea jam" });
+});
+
+for (const [link, target] of [["skills", "../.agents/skills"], ["skills/deploy", "../../.agents/skills/deploy"]]) {
+  posixTest(`a switch holds through .claude/${link} beside .pi, and if that link is checked out as text`, (box) => {
+    box.skills("proj/.agents/skills", "deploy", "tea");
+    box.write("proj/.claude/settings.json", { skillOverrides: { deploy: "off" } });
+    const active = () => box.catalog().skills.map(({ name }) => name);
+    box.write(`proj/.claude/${link}`, target);
+    assert.deepEqual(active(), ["tea"]);
+    box.remove(`proj/.claude/${link}`);
+    box.mkdir("proj/.pi");
+    assert.deepEqual(active(), ["deploy", "tea"]);
+    box.link(`proj/.claude/${link}`, target);
+    assert.deepEqual(active(), ["tea"]);
+  });
+}
+
+test("a subagent with limits is no mere copy of one without", (box) => {
+  box.write("proj/.claude/agents/judge.md", "---\nname: judge\ndescription: Judges.\n---\nJudge.");
+  const copy = (keys: string) => `---\ndescription: Judges.\nmode: subagent\n${keys}---\nJudge.`;
+  box.write("proj/.opencode/agents/judge.md", copy(""));
+  assert.deepEqual(box.catalog().diagnostics, []);
+  box.write("proj/.opencode/agents/judge.md", copy("permission:\n  bash: deny\n"));
+  assert.deepEqual(box.catalog().diagnostics.map(({ code }) => code), ["collision"]);
 });
 
 const LINKS = [
