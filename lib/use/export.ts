@@ -10,7 +10,7 @@ import { isArchiveName, readZip } from "../fs/zip.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
 import { checkParameter } from "../options/check.ts";
 import { FILE_PATH, TEXTS } from "../options/values.ts";
-import { causeOf, diagnostic, Failure, SkillrootError, valueOf } from "../util/diagnostic.ts";
+import { causeOf, type Diagnostic, diagnostic, Failure, SkillrootError, valueOf } from "../util/diagnostic.ts";
 import { resolveTyped } from "../util/host.ts";
 import { ancestors, isWithin } from "../util/paths.ts";
 import { errorCode, reasonFor } from "../util/system_error.ts";
@@ -57,7 +57,7 @@ export function exportSkills(
     const isLocation = /[\\/]/.test(typed);
     // No agent looks in a folder whose name starts with a dot.
     const folder = (isLocation ? skill.name : typed).replace(forbidden, "-").replace(/^[.-]+/, "") || "skill";
-    return { ...skill, folder };
+    return { ...skill, folder, diagnostics: [...skill.diagnostics, ...notPortable(catalog, skill.name)] };
   });
   assertDistinctFolders(skills, path);
 
@@ -67,6 +67,14 @@ export function exportSkills(
   if (isArchive) create(store, dirname(path), [{ path: basename(path), data: pack(files, path), executable: false }]);
   else create(store, path, files);
   return { path, skills };
+}
+
+/** Claude Code takes a skill's first line for its description, and most that read a copy do not. */
+function notPortable({ skills }: Catalog, name: string): Diagnostic[] {
+  const skill = skills.find((it) => it.name === name);
+  if (!skill || skill.frontmatter.description) return [];
+  const cause = "The skill has no description of its own, so its copy will not load with --skills.";
+  return [diagnostic("missing-description", skill.path, cause, "Add one, and export it again.")];
 }
 
 function cannotExport(path: string, reason: string, hint: string): SkillrootError {

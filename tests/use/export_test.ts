@@ -196,3 +196,9 @@ test("the draft of a writer that was killed is never loaded, and is cleared once
   exportSkills(box.catalog(), ["milk"], "../out");
   assert.deepEqual(readdirSync(box.at("out")).sort(), ["milk", "tea"]);
 });
+
+test("a skill that only Claude Code would load is exported with a warning", (box) => {
+  box.write("proj/.claude/skills/tea/SKILL.md", "Brew tea.");
+  const [{ diagnostics }] = exportSkills(box.catalog(), ["tea"], box.at("tea.zip")).skills;
+  assert.deepEqual(diagnostics.map(({ code }) => code), ["missing-description"]);
+});
