@@ -8,6 +8,7 @@ import process from "node:process";
 import { type Diagnostic, diagnostic, Failure, failure } from "../util/diagnostic.ts";
 import { MAX_BUNDLED_FILE_BYTES } from "../util/limits.ts";
 import { grouped, quote } from "../util/text.ts";
+import { WorkBudget } from "../util/work_budget.ts";
 import { type ZipRecord, zipRecords } from "./zip_directory.ts";
 
 const MIB = 2 ** 20;
@@ -18,8 +19,8 @@ export const MAX_UNPACKED_BYTES = 256 * MIB;
 export const MAX_ARCHIVE_ENTRIES = 50_000;
 export const MAX_ENTRY_NAME_LENGTH = 1024;
 
-/** Small files stay unpacked up to this total, since most are read again at once. */
-const MAX_KEPT_BYTES = 16 * MIB;
+/** Small files stay unpacked up to this total for a load, since most are read again at once. */
+export const MAX_KEPT_BYTES = 16 * MIB;
 const MAX_KEPT_FILE_BYTES = MIB / 16;
 
 const STORED = 0;
@@ -60,8 +61,12 @@ export function isArchiveName(path: string): boolean {
   return /\.(?:zip|skill)$/i.test(path);
 }
 
-/** The entries in the archive's order. `path` is only for diagnostics. */
-export function readZip(bytes: Uint8Array, path: string): ZipEntry[] | Failure {
+/** The entries in the archive's order. `path` is only for diagnostics, and `room` is the bytes that may stay unpacked. */
+export function readZip(
+  bytes: Uint8Array,
+  path: string,
+  room: WorkBudget = new WorkBudget(MAX_KEPT_BYTES),
+): ZipEntry[] | Failure {
   const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const records = recordsWithinLimits(zip, path);
   if (records instanceof Failure) return records;
@@ -73,7 +78,6 @@ export function readZip(bytes: Uint8Array, path: string): ZipEntry[] | Failure {
   markRepeatedNames(listed, folders);
   markOverlaps(listed);
 
-  let keptBytes = 0;
   return listed.map(({ record, name, kind, fault }): ZipEntry => {
     const { size } = record;
     const executable = kind === "file" && (record.mode & 0o111) !== 0;
@@ -83,8 +87,7 @@ export function readZip(bytes: Uint8Array, path: string): ZipEntry[] | Failure {
       const problem = diagnostic("invalid-archive", path, `The entry ${quote(name)} ${cause}.`, hint);
       return { name, kind, size, executable, problem, read: () => new Failure(problem) };
     }
-    const kept = size <= MAX_KEPT_FILE_BYTES && keptBytes + size <= MAX_KEPT_BYTES ? data : undefined;
-    if (kept) keptBytes += size;
+    const kept = size <= MAX_KEPT_FILE_BYTES && room.spend(size) ? data : undefined;
     return { name, kind, size, executable, read: () => kept ?? unpack(zip, record)! };
   });
 }

@@ -8,14 +8,15 @@ import { blockOf, parseFrontmatter } from "../parse/frontmatter.ts";
 import { type Diagnostic, Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { quote } from "../util/text.ts";
 import { textOrNull } from "../util/values.ts";
+import type { WorkBudget } from "../util/work_budget.ts";
 import { addToTree, isPlainName } from "./tree.ts";
 
 /** One says that the archive is bad, and thousands would bury everything else. */
 const MOST_STRAY_PROBLEMS = 10;
 
 /** `path` is the archive's. A skill at its top is put in a folder of the skill's name, as `export` would write it. */
-export function archiveTree(bytes: Uint8Array, path: string): MemoryFolder | Failure {
-  const entries = readZip(bytes, path);
+export function archiveTree(bytes: Uint8Array, path: string, room?: WorkBudget): MemoryFolder | Failure {
+  const entries = readZip(bytes, path, room);
   if (entries instanceof Failure) return entries;
   const contents: MemoryFolder = new Map();
   for (const entry of entries) {

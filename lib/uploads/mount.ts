@@ -5,17 +5,18 @@ import { FileSystem } from "../fs/file_system.ts";
 import { memoryStats, memoryVolume, routed } from "../fs/memory.ts";
 import { Reader } from "../fs/reader.ts";
 import type { FileStats, Volume } from "../fs/volume.ts";
-import { isArchiveName, MAX_ARCHIVE_BYTES } from "../fs/zip.ts";
+import { isArchiveName, MAX_ARCHIVE_BYTES, MAX_KEPT_BYTES } from "../fs/zip.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { Failure, valueOf } from "../util/diagnostic.ts";
 import { child, isWithin } from "../util/paths.ts";
 import { firstDefined, memoized, once } from "../util/values.ts";
+import { WorkBudget } from "../util/work_budget.ts";
 import { archiveTree } from "./archive.ts";
 
 const ARCHIVE_ENDING = /\.(?:zip|skill)(?=[\\/]|$)/gi;
 
 /**
- * `fs`, with a folder in place of each archive that is among `paths` or on the way to one, and of each that lies directly in one of them. One that
+ * `fs`, with a folder in place of each archive that is among `paths`, on the way to one, or directly in one. One that
  * lies in a skill's own folder stays one of its files. An archive is read once, when something in it is first needed.
  */
 export function withArchives(fs: FileSystem, paths: readonly string[]): FileSystem {
@@ -28,6 +29,7 @@ export function withArchives(fs: FileSystem, paths: readonly string[]): FileSyst
   const mounts = new Map<string, Volume>();
   /** The real paths that do not end as an archive's does. */
   const otherwiseNamed: string[] = [];
+  const room = new WorkBudget(MAX_KEPT_BYTES);
 
   const mountAt = (path: string): Volume | undefined => {
     if (mounts.has(path)) return mounts.get(path);
@@ -39,7 +41,7 @@ export function withArchives(fs: FileSystem, paths: readonly string[]): FileSyst
     // Only the named path itself may be a link to a file of another type.
     if (!stats || !realPath || (!isNamed && !isArchiveName(realPath))) return undefined;
     if (!isArchiveName(realPath)) otherwiseNamed.push(realPath);
-    if (!mounts.has(realPath)) mounts.set(realPath, archiveVolume(fs, path, realPath, stats));
+    if (!mounts.has(realPath)) mounts.set(realPath, archiveVolume(fs, path, realPath, stats, room));
     if (path !== realPath) mounts.set(path, linkedVolume(fs.volume, path, realPath, mounts.get(realPath)!));
     return mounts.get(path);
   };
@@ -65,12 +67,12 @@ export function withArchives(fs: FileSystem, paths: readonly string[]): FileSyst
 }
 
 /** Its top is a folder whatever it holds, so that a reader can refuse the archive before it is opened. */
-function archiveVolume(fs: FileSystem, path: string, realPath: string, stats: FileStats): Volume {
+function archiveVolume(fs: FileSystem, path: string, realPath: string, stats: FileStats, room: WorkBudget): Volume {
   const tree = memoryVolume(
     realPath,
     once(() => {
       const bytes = new Reader(fs).bytes({ path, realPath }, MAX_ARCHIVE_BYTES);
-      return bytes instanceof Failure ? bytes : archiveTree(bytes, path);
+      return bytes instanceof Failure ? bytes : archiveTree(bytes, path, room);
     }),
     stats,
   );

@@ -7,6 +7,7 @@ import * as fc from "fast-check";
 import { unzipSync, Zip, ZipDeflate, zipSync } from "fflate";
 import { MAX_ARCHIVE_BYTES, MAX_ARCHIVE_ENTRIES, readZip } from "../../lib/fs/zip.ts";
 import { Failure, orThrow } from "../../lib/util/diagnostic.ts";
+import { WorkBudget } from "../../lib/util/work_budget.ts";
 import { run } from "../../scripts/toolchain.ts";
 import { isInstalled } from "../support/cli.ts";
 import { runs, textFrom } from "../support/property.ts";
@@ -245,4 +246,13 @@ Deno.test("a damaged archive never throws, gives a wrong byte, or loses a file i
     }),
     runs(2000),
   );
+});
+
+Deno.test("the archives of one load share the room for unpacked files", () => {
+  const [zip, room] = [zipOf({ data: "Three minutes." }), new WorkBudget(20)];
+  const isKept = () => {
+    const [{ read }] = orThrow(readZip(zip, "tea.zip", room));
+    return read() === read();
+  };
+  assert.deepEqual([isKept(), isKept()], [true, false]);
 });
