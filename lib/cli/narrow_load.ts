@@ -26,10 +26,10 @@ const MAY_USE_A_LIST = ["show", "call"];
 
 const ONLY_SKILLS_AND_TEMPLATES: CatalogOptions = { without: ["subagents", "system", "append", "context"] };
 
-/** A catalog for a request that concerns these names. */
-export function openCatalogFor(invocation: Invocation, names: readonly string[]): Catalog {
+/** A catalog for a request that concerns these names, and that may reach into other skills. */
+export function openCatalogFor(invocation: Invocation, names: readonly string[], needsOthers?: boolean): Catalog {
   const loadCold = (config: Config): Catalog =>
-    MAY_USE_A_LIST.includes(invocation.command!) ? loadNamed(config, names[0]) : load(config);
+    MAY_USE_A_LIST.includes(invocation.command!) && !needsOthers ? loadNamed(config, names[0]) : load(config);
   // An inline skill outranks whatever has just been written under its name.
   const onDisk = names.filter((name) => !Object.hasOwn(invocation.flags.inlineSkills ?? {}, name));
   const catalog = warmCatalog(invocation, ONLY_SKILLS_AND_TEMPLATES, (live) => live.forSkill(...onDisk)) ??

@@ -38,7 +38,7 @@ export function writeTerms(
     return piece.length > MOST_BYTES_INLINE ? writer.put(piece) : piece.toString("base64");
   };
   for (const [document, body] of documents) {
-    sketches.push(writer.put(counter.sketch(counter.add(document, body))));
+    sketches.push(writer.put(counter.takeSketch(counter.add(document, body))));
     if (counter.memory < segmentBytes && counter.size < count) continue;
     const terms = [...counter.terms()];
     segments.push(writer.putMap(terms, (term) => [stored(term, BODY_ONLY), stored(term, IN_SUMMARY)]));

@@ -10,8 +10,9 @@ import { loadAndSearch } from "../../lib/catalog/search.ts";
 import { observedDisk } from "../../lib/fs/dependencies.ts";
 import { writeIndex } from "../../lib/index/write.ts";
 import { makeLock } from "../../lib/mod.ts";
+import { run } from "../support/cli.ts";
 import { codes, posixTest, test } from "../support/sandbox.ts";
-import { agreed, build, buildLocked, search, show, SKILLS, watched } from "./support.ts";
+import { agreed, build, buildLocked, index, search, show, SKILLS, watched } from "./support.ts";
 
 const distinct = (names: string[]) => [...new Set(names)];
 
@@ -194,4 +195,11 @@ test("a changed byte or a cut anywhere in the file changes no answer", (box) => 
       assert.deepEqual(answers(), expected, `byte ${at}`);
     }
   }
+});
+
+test("a file of another skill is served as it is without the index", (box) => {
+  box.skills(SKILLS, "cup", "pot");
+  box.write(`${SKILLS}/pot/care.md`, "Rinse it.");
+  const { locked } = buildLocked(box);
+  assert.equal(run(box, ["show", "cup", "../pot/care.md", "--locked", locked, "--index", index]).stdout, "Rinse it.");
 });

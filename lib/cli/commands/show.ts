@@ -6,7 +6,7 @@ import { openCatalogFor } from "../narrow_load.ts";
 
 export function run(invocation: Invocation): Outcome {
   const [name, file] = invocation.args;
-  const catalog = openCatalogFor(invocation, [name]);
+  const catalog = openCatalogFor(invocation, [name], file?.includes(".."));
   // A whole command line would have to repeat the source flags, which may hold the host's paths.
   const nextPage = (page: number): string => `run this command again with --page ${page}`;
   const options = { ...pickOptions(invocation.flags, SHOW_KEYS), nextPage };
