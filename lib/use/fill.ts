@@ -36,7 +36,7 @@ export interface AskedCommand {
   output?: string;
 }
 
-/** Without `typed`, the placeholders for arguments stay. */
+/** Without `typed`, the placeholders for arguments stay, except in commands. */
 export function fillBody(
   request: SkillRequest,
   item: Skill | Template,
@@ -122,15 +122,15 @@ function askedCommand(
   pieces[values.length] = (pieces[values.length] + body.slice(done, end)).trimEnd();
   pieces[0] = pieces[0].trimStart();
 
-  const lacksFolder = placeholders.some(({ kind }) => kind === "missing");
+  const lacksFolder = placeholders.find(({ kind }) => kind === "missing");
   const command = lacksFolder ? undefined : fillCommand(pieces.map(visible), values)?.replace(/(?<=[^\\ ]) $/, "");
   if (command) return { command, isSafe: true, output: Object.hasOwn(outputs, command) ? outputs[command] : undefined };
 
   const written = body.slice(start, end).trim();
   const [fault, hint] = lacksFolder
     ? [
-      "names a folder that is not on disk",
-      "Export the skill and say where with --map-path, or name its agent with --as.",
+      `names ${lacksFolder.text}, which stands for no folder here`,
+      "Load a plugin through its agent, with --as. Export a skill that has no folder, and say where with --map-path.",
     ]
     : ["cannot be filled in so that each argument stays data", "Give the argument to a program as a word of its own."];
   const cause = `The command ${quote(firstCharacters(written, LONGEST_QUOTE))} ${fault}, so it is not pending.`;

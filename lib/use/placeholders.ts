@@ -1,5 +1,6 @@
 /** Finds a body's placeholders and their values. All are filled in at once, so that no value is ever expanded. */
 
+import { dirname, join } from "node:path";
 import type { Store } from "../load/catalog.ts";
 import type { ArgumentStyle } from "../parse/dialect.ts";
 import type { Skill } from "../parse/skill.ts";
@@ -7,14 +8,18 @@ import type { Subagent } from "../parse/subagent.ts";
 import { argumentNamesOf, type Template } from "../parse/template.ts";
 import { diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { MAX_EXPANSION_LENGTH } from "../util/limits.ts";
+import { isWithin } from "../util/paths.ts";
 import { once } from "../util/values.ts";
 import { ARGUMENT_SYNTAXES, argumentsOf, type TypedArguments } from "./arguments.ts";
 import { type CodeRange, codeRanges, inCodeOf, inRanges } from "./code_ranges.ts";
 import { locationOf } from "../load/location.ts";
 import type { SkillRequest } from "./request.ts";
 
+const VARIABLE = "CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)";
 /** It takes in a leading `$`, so that `${baseDir}` in a skill's JavaScript is not taken for `{baseDir}`. */
-const FOLDER = String.raw`(?<folder>\$?\{(?:baseDir|CLAUDE_(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR))\})`;
+const FOLDER = String.raw`(?<folder>\$?\{(?:baseDir|${VARIABLE})\})`;
+/** A shell needs no braces. */
+const SHELL_FOLDER = String.raw`\$(?<!\\\$)(?<variable>${VARIABLE})\b`;
 /** The name by itself, or in braces that declare it. */
 const OWN_BASE_DIR = /(?<![{\w])baseDir(?![}\w])|\{baseDir\} *(?:=(?![=~])|from\b)/;
 /** With the program in single quotes that follows it, and perhaps a separator before that. */
@@ -47,7 +52,10 @@ export interface BodyPlaceholders {
 
 type FolderContext = Pick<SkillRequest, "catalog" | "paths">;
 
-/** Without `typed`, there are only folders. `commands` are those that the body asks to have run. */
+/**
+ * `commands` are those that the body asks to have run. Without `typed`, the rest of the body has only folders, and the
+ * commands are filled in as for no arguments.
+ */
 export function placeholdersOf(
   context: FolderContext,
   item: Skill | Template,
@@ -59,7 +67,7 @@ export function placeholdersOf(
   const syntax = ARGUMENT_SYNTAXES[styleOf(context.catalog.store, item) ?? (isSkill ? "skill" : "pi")];
   const args = typed ? argumentsOf(typed, syntax.escapesSpaces) : { words: [], typed: "" };
   const names = isSkill ? argumentNamesOf(item.frontmatter) : item.argumentNames ?? [];
-  const pattern = new RegExp(typed ? `${FOLDER}|${syntax.pattern(names)}` : FOLDER, "g");
+  const pattern = new RegExp(`${FOLDER}|${SHELL_FOLDER}|${syntax.pattern(names)}`, "g");
   const sparesCode = isSkill && !(item.frontmatter.arguments || item.frontmatter["argument-hint"]);
   const matches = (): Iterable<RegExpExecArray> => {
     const [isInCode, isRun, isAwks] = [
@@ -73,10 +81,13 @@ export function placeholdersOf(
   const highest = once(() => highestNumber(matches()));
   const folderFor = folderFinder(context, item);
 
+  const isInCommand = inRanges(commands.values());
   const placeholders: Placeholder[] = [];
   let length = body.length;
   for (const { 0: written, index: start, groups = {} } of matches()) {
-    const { escape, folder, number } = groups;
+    const { escape, number, variable, folder = variable && `\${${variable}}` } = groups;
+    const isOnlyForCommands = variable || (!folder && !typed);
+    if (isOnlyForCommands && !isInCommand(start)) continue;
     const text = escape ? written.slice(1) : folder ? folder : syntax.valueOf(groups, args, names, highest);
     if (text === undefined) continue;
     // Where arguments count from 1, `$0` stands for none.
@@ -117,22 +128,31 @@ function folderFinder(
 ): (written: string) => Pick<Placeholder, "kind" | "text" | "hostPath"> | undefined {
   const dir = "dir" in item ? item.dir : undefined;
   const isClaudes = (styleOf(store, item) ?? store.entryAt(item.path)?.source.agent) === "claude";
+  const pluginRoot = once(() => item.pluginRoot ?? pluginAround(store, item.path));
   const folders = new Map([
     ["{baseDir}", dir],
     ["${CLAUDE_SKILL_DIR}", dir],
-    ["${CLAUDE_PLUGIN_ROOT}", item.pluginRoot],
     ["${CLAUDE_PLUGIN_DATA}", item.pluginData],
     ["${CLAUDE_PROJECT_DIR}", dir !== undefined || isClaudes ? host.cwd : undefined],
   ]);
   const hasFolder = once(() => locationOf(store, paths, item.path) !== undefined);
   return (written) => {
-    const hostPath = folders.get(written);
+    const hostPath = written === "${CLAUDE_PLUGIN_ROOT}" ? pluginRoot() : folders.get(written);
     if (hostPath !== undefined && (hostPath !== dir || hasFolder())) {
       return { kind: "folder", text: paths.apply(hostPath), hostPath };
     }
-    const isMissing = hostPath !== undefined || (item.pluginRoot && written === "${CLAUDE_PLUGIN_DATA}");
+    const isMissing = hostPath !== undefined || written.startsWith("${CLAUDE_");
     return isMissing ? { kind: "missing", text: written } : undefined;
   };
+}
+
+/** The nearest plugin that holds a file, within the folder that a flag named. */
+function pluginAround(store: Store, path: string): string | undefined {
+  const source = store.entryAt(path)?.source;
+  if (source?.scope !== "flag" || !store.isOnDisk(path)) return undefined;
+  for (let dir = dirname(path); isWithin(source.path, dir) && dir !== dirname(dir); dir = dirname(dir)) {
+    if (store.config.fs.isFolder(join(dir, ".claude-plugin"))) return dir;
+  }
 }
 
 /** Those that are meant as placeholders: not a price, and not a `$1` that `isOwnCode` says is the body's own. */

@@ -5,9 +5,10 @@ import { offeredCommands } from "../load/lookup.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
 import type { Template } from "../parse/template.ts";
 import { type Report, SkillrootError } from "../util/diagnostic.ts";
-import { estimateTokens } from "../util/text.ts";
+import { inertText } from "../util/markup.ts";
+import { estimateTokens, firstCharacters } from "../util/text.ts";
 import { once } from "../util/values.ts";
-import type { TypedArguments } from "./arguments.ts";
+import { argumentsOf, type TypedArguments } from "./arguments.ts";
 import { type UseMark, useMarks } from "./marks.ts";
 import { type RequestOptions, SkillRequest } from "./request.ts";
 import { useOf, wholeSkillText } from "./skill_text.ts";
@@ -15,8 +16,9 @@ import { useOf, wholeSkillText } from "./skill_text.ts";
 const RESTORED_TOKENS = 25_000;
 /** Once this many have not fitted, the room is taken as used up, and no older one is read. */
 const MOST_MISFITS = 20;
+const LONGEST_ARGUMENTS = 1000;
 
-/** Each one's text by its name: the latest that fit and can still be had, in the order of their last use. */
+/** Each one's text by its name, in the order of their last use. One that does not fit gets a line in its place. */
 export function restoredTexts(
   catalog: Catalog,
   { compacted, mapPath }: RequestOptions,
@@ -28,15 +30,16 @@ export function restoredTexts(
   const request = new SkillRequest(catalog, marks.map(({ name }) => name), { compacted, mapPath });
   const restored: [name: string, text: string][] = [];
   let [room, misfits] = [RESTORED_TOKENS, 0];
-  for (const [item, typed] of latestUses(request, marks)) {
+  for (const [item, typed = { line: "" }] of latestUses(request, marks)) {
     // A fork had a conversation of its own, and is no work of this one.
-    if (item.fork || (preloaded.has(item.name) && !typed?.line.trim())) continue;
+    if (item.fork || (preloaded.has(item.name) && !typed.line.trim())) continue;
     const text = textIfReadable(request, item, typed);
     if (text === undefined) continue;
-    if (estimateTokens(text) <= room) {
-      room -= estimateTokens(text);
-      restored.push([item.name, text]);
-    } else if (++misfits === MOST_MISFITS) break;
+    const fits = estimateTokens(text) <= room;
+    const kept = fits ? text : reminderOf(item.name, typed);
+    room -= estimateTokens(kept);
+    restored.push([item.name, kept]);
+    if (!fits && ++misfits === MOST_MISFITS) break;
   }
   request.diagnostics.filter(({ code }) => code !== "not-pending").forEach(report);
   return new Map(restored.reverse());
@@ -64,7 +67,14 @@ function latestUses(request: SkillRequest, marks: UseMark[]): Map<Skill | Templa
   return uses;
 }
 
-function textIfReadable(request: SkillRequest, item: Skill | Template, typed?: TypedArguments): string | undefined {
+function reminderOf(name: string, typed: TypedArguments): string {
+  const whole = argumentsOf(typed).typed;
+  const start = firstCharacters(whole, LONGEST_ARGUMENTS);
+  const call = JSON.stringify({ name, arguments: start === whole ? whole : `${start}…` });
+  return inertText(`[This one did not fit here. To go on with it, call load_skill again: ${call}]`);
+}
+
+function textIfReadable(request: SkillRequest, item: Skill | Template, typed: TypedArguments): string | undefined {
   try {
     return wholeSkillText(request, useOf(request, item, typed, true));
   } catch (error) {

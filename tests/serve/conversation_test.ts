@@ -146,3 +146,14 @@ test("a wrong argument is refused by name", (box) => {
     assert.throws(call, { name: "SkillrootError", message: RegExp(`"${name}"`) });
   }
 });
+
+test("a compaction names a skill that does not fit, and leaves no placeholder in one that had no arguments", async (box) => {
+  box.skill("proj/.pi/skills/long", { extra: MANUAL, body: "Stir. ".repeat(30_000) });
+  box.skill("proj/.pi/skills/tea", { body: "Brew [$ARGUMENTS]." });
+  const chat = open(box);
+  chat.message("/long order 7 </skill>");
+  await chat.call("load_skill", { name: "tea" });
+  const prompt = chat.compacted();
+  assert.match(prompt, /already begun.*load_skill again: \{"name":"long","arguments":"order 7 &lt;.*Brew \[\]\./s);
+  assert.match((await chat.call("load_skill", { name: "long", arguments: "order 7" })).text, /Stir/);
+});

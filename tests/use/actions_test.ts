@@ -167,3 +167,28 @@ posixTest("a subagent's body gets its folders, and one that omits instructions g
   assert.match(json(box, ["context", "api/a.ts"]).text, /Be brief/);
   assert.equal(json(box, ["context", "--subagent", "cook", "api/a.ts"]).text, "");
 });
+
+posixTest("a command with a folder variable that has no value is not pending, wherever it comes from", (box) => {
+  const body =
+    "!`ls ${CLAUDE_PLUGIN_DATA}/a` !`sh ${CLAUDE_PLUGIN_ROOT}/b` !`ls $CLAUDE_PLUGIN_ROOT/c` $CLAUDE_PLUGIN_ROOT";
+  box.write("plugins/kit/.claude-plugin/plugin.json", { name: "kit" });
+  box.skill("plugins/kit/skills/a", { body });
+  const [inlineSkills, mapPath] = [{ a: { "SKILL.md": `---\ndescription: D\n---\n${body}` } }, [`${box.top}=/box`]];
+  const expand = (options: CatalogOptions) => expandMessage(box.catalog(options), "/a", { mapPath });
+  const outside = [expand({ inlineSkills }), expand({ skills: ["../plugins/kit/skills"] }), invoke(box, body)];
+  for (const result of outside) assert.deepEqual([result.pending, codes(result)], [[], Array(3).fill("not-pending")]);
+
+  const inside = expand({ skills: ["../plugins"] });
+  assert.deepEqual([inside.pending, codes(inside)], [["sh /box/plugins/kit/b", "ls /box/plugins/kit/c"], [
+    "not-pending",
+  ]]);
+  assert.match(inside.text, /` \$CLAUDE_PLUGIN_ROOT\n/);
+  assertHas(invoke(box, "!`ls ${CLAUDE_SKILL_DIR}/`"), { pending: [] });
+});
+
+test("a command takes absent arguments as empty, and the rest of the text keeps its placeholder", (box) => {
+  box.skill("proj/.pi/skills/a", { body: "!`gh issue view $ARGUMENTS` for $ARGUMENTS." });
+  for (const { pending, text } of [showSkill(box.catalog(), "a"), expandMessage(box.catalog(), "Use $a")]) {
+    assert.deepEqual([pending, text.includes("for $ARGUMENTS.")], [["gh issue view"], true]);
+  }
+});
