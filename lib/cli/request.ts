@@ -7,6 +7,7 @@ import { NAME_TEXT, objectOf, TEXTS, valueType } from "../options/values.ts";
 import { strictJson } from "../parse/json.ts";
 import { diagnostic, SkillrootError, usageError } from "../util/diagnostic.ts";
 import { type Host, resolveTyped } from "../util/host.ts";
+import { jsonLine } from "../util/print_json.ts";
 import { didYouMean } from "../util/suggest.ts";
 import { decodeText, orList, quote } from "../util/text.ts";
 import { asList, type Fields, isFields } from "../util/values.ts";
@@ -15,6 +16,7 @@ import { COMMANDS } from "./commands.ts";
 import type { Invocation } from "./invocation.ts";
 import { optionsFor } from "./option_layers.ts";
 import { type CommandResult, runCommand } from "./result.ts";
+import { type WrittenKey, writtenKeys } from "./written_keys.ts";
 
 /** Inline skills come with each request, and may hold pictures. */
 export const MAX_REQUEST_BYTES = 32 * 2 ** 20;
@@ -46,24 +48,40 @@ const REACH = new Map<string, (call: Invocation) => CallReach>([
 /** What these lead to passes through the filters and the lock. Any other path might name a file that they withhold. */
 const FILTERED_PATHS: readonly OptionName[] = ["cwd", "skills", "pack", "locked"];
 
+interface ParsedRequest {
+  fields: Fields;
+  written: WrittenKey[];
+  /** As JSON. It is written out first, since one that nests too deeply to be written is itself a bad request. */
+  id: string;
+}
+
 /** `bytes` is absent for a line over the limit. */
-export function parseRequest(bytes: Uint8Array | undefined, { cwd }: Host): Fields {
+export function parseRequest(bytes: Uint8Array | undefined, { cwd }: Host): ParsedRequest {
   if (!bytes) {
     const cause = `The request is larger than the limit of ${MAX_REQUEST_BYTES / 2 ** 20} MiB.`;
     throw new SkillrootError(2, diagnostic("too-large", cwd, cause, "Send less at a time."));
   }
   const line = decodeText(bytes, "<stdin>");
   if (typeof line !== "string") throw usageError(cwd, "The request is not UTF-8 text.", EXAMPLE);
-  const request = strictJson(line);
-  if (!isFields(request)) throw usageError(cwd, "The request is not a JSON object.", EXAMPLE);
-  return request;
+  const fields = strictJson(line);
+  if (!isFields(fields)) throw usageError(cwd, "The request is not a JSON object.", EXAMPLE);
+  const written = writtenKeys(line);
+  if (typeof fields.id !== "number") return { fields, written, id: jsonLine(fields.id ?? null) };
+  // Other languages count further than JavaScript can, so a number goes back as it was written.
+  const { valueAt } = written.findLast(({ keys }) => keys.length === 1 && keys[0] === "id")!;
+  return { fields, written, id: /[^\s,}]+/.exec(line.slice(valueAt))![0] };
 }
 
 /** `own` are the server's options, with absolute paths. They lie beneath the request's. */
-export async function runRequest(request: Fields, own: OptionValues, invocation: Invocation): Promise<CommandResult> {
+export async function runRequest(
+  request: ParsedRequest,
+  own: OptionValues,
+  invocation: Invocation,
+): Promise<CommandResult> {
   const { host } = invocation;
   assertWellFormed(request, host);
-  const [name, args] = [request.command as string, (request.arguments ?? []) as string[]];
+  const { fields } = request;
+  const [name, args] = [fields.command as string, (fields.arguments ?? []) as string[]];
   const command = COMMANDS.find((spec) => spec.name === name);
   const reachOf = REACH.get(name);
   if (!command || !reachOf) {
@@ -74,7 +92,7 @@ export async function runRequest(request: Fields, own: OptionValues, invocation:
   const { fault } = readWords(command, ["--", ...args.slice(0, asList(command.args).length + 1)], []);
   if (fault) throw wrongUsage(host.cwd, name, fault);
 
-  const asked = optionsInObject((request.options ?? {}) as Fields, host.cwd, name);
+  const asked = optionsInObject((fields.options ?? {}) as Fields, host.cwd, name);
   if (asked.cwd) asked.cwd = resolveTyped(host, asked.cwd, own.cwd);
   Object.assign(invocation, { command: name, args });
   invocation.flags = { ...await optionsFor(name, overlayOptions(own, asked), host), json: true };
@@ -82,9 +100,14 @@ export async function runRequest(request: Fields, own: OptionValues, invocation:
   return runCommand(command, invocation);
 }
 
-/** A mistyped key must not pass in silence, since it may have held a filter. */
-function assertWellFormed(request: Fields, { cwd }: Host): void {
-  const fault = REQUEST.faultIn(request);
+/** A mistyped or repeated key must not pass in silence, since it may have held a filter. */
+function assertWellFormed({ fields, written }: ParsedRequest, { cwd }: Host): void {
+  const known = new Set<string>();
+  for (const path of written.map(({ keys }) => keys.join("."))) {
+    if (known.has(path)) throw usageError(cwd, `The key ${quote(path)} is repeated.`, "Keep one of the two.");
+    known.add(path);
+  }
+  const fault = REQUEST.faultIn(fields);
   if (!fault) return;
   const key = quote(fault.where.join("."));
   const cause = fault.expected ? `The request needs ${fault.expected} as ${key}.` : `A request has no key ${key}.`;

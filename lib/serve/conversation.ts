@@ -14,7 +14,8 @@ import type { PromptOptions } from "../prompt/options.ts";
 import type { BuiltPrompt } from "../prompt/sections.ts";
 import { contextFor, type FileContext } from "../use/context.ts";
 import { expandMessage, type Expansion } from "../use/expand.ts";
-import { MARK_KEYS, withMarks } from "../use/marks.ts";
+import { isSentSince, MARK_KEYS, withMarks } from "../use/marks.ts";
+import { withToolFolders } from "../use/placeholders.ts";
 import type { RequestOptions } from "../use/request.ts";
 import { type ExportedFile, skillFiles } from "../use/skill_files.ts";
 import type { Diagnostic } from "../util/diagnostic.ts";
@@ -120,17 +121,19 @@ export class Conversation<Run = unknown> {
   /** Runs one of the model's calls, with its arguments as an object or as JSON. Hand it `text`, even of an error. */
   async call(name: string, input?: unknown, more: Pick<RequestOptions, "outputs"> = {}): Promise<ToolResult> {
     const given = checkOptions(more, ["outputs"]);
-    const ask = (ran?: RunResults): Promise<ToolResult> => {
+    const ask = async (ran?: RunResults): Promise<ToolResult> => {
       const options = { ...CONVERSATION_LIMITS, ...this.#options, outputs: this.#outputs(given, ran) };
-      return callTool(this.#tools(), name, input, this.#source, { ...options, onDiagnostic: undefined });
+      const result = await callTool(this.#tools(), name, input, this.#source, { ...options, onDiagnostic: undefined });
+      if (this.#run && !ran && result.pending.length > 0) return result;
+      return isSentSince(result.delivered, options.seen, this.#options.seen) ? ask(ran) : this.#record(result);
     };
     const first = await ask();
-    if (!this.#run || first.pending.length === 0) return this.#record(first);
+    if (!this.#run || first.pending.length === 0) return first;
     const [{ name: skill }] = first.used;
     const ran = (first.page !== 1 && this.#ranForPages.get(skill)) || new RunResults();
     await ran.complete(first.pending, this.#run);
     this.#ranForPages.set(skill, ran);
-    return this.#record(await ask(ran));
+    return ask(ran);
   }
 
   /** Takes whatever the user typed. Send `text` as their message. */
@@ -176,7 +179,8 @@ export class Conversation<Run = unknown> {
 
   /** Those that the project and the user have. Each says which tools and model it wants. */
   subagents(): Subagent[] {
-    return this.#source.whole().subagents;
+    const catalog = this.#source.whole();
+    return catalog.subagents.map((subagent) => withToolFolders(catalog, subagent, this.#options.mapPath));
   }
 
   /** A new conversation with the same options, whose prompt is that of a subagent. */

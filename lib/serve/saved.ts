@@ -2,6 +2,7 @@
 
 import { resolve } from "node:path";
 import { CATALOG_KEYS, optionRow } from "../options/table.ts";
+import { rowAsJson } from "../uploads/inline.ts";
 import { diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { type Fields, isFields } from "../util/values.ts";
 import { parsedOrText } from "./tool.ts";
@@ -11,8 +12,12 @@ const NEVER_SAVED = ["realCwd", "env", "now", "manualDir", "onDiagnostic", "run"
 
 /** `needsCatalog` is no option, so that the command refuses such a file too. */
 export function savedForm(options: object, hasCatalog: boolean): Fields {
-  const kept = Object.entries(options).filter(([key]) => !NEVER_SAVED.includes(key));
-  return { ...Object.fromEntries(kept), ...hasCatalog && { needsCatalog: true } };
+  const kept: Fields = Object.fromEntries(Object.entries(options).filter(([key]) => !NEVER_SAVED.includes(key)));
+  if (isFields(kept.inlineSkills)) {
+    const rows = Object.entries(kept.inlineSkills);
+    kept.inlineSkills = Object.fromEntries(rows.map(([name, row]) => [name, rowAsJson(row)]));
+  }
+  return { ...kept, ...hasCatalog && { needsCatalog: true } };
 }
 
 /** What the constructor was given, which may have been saved, as plain options. */

@@ -19,10 +19,10 @@ export function withInlineSkills(fs: FileSystem, rows: InlineSkills | undefined)
   if (!rows) return fs;
   const top: MemoryFolder = new Map();
   for (const [name, row] of Object.entries(rows)) {
-    const isUsable = isPlainName(name) && !name.startsWith(".");
+    const isUsable = isPlainName(name) && !name.startsWith(".") && name !== "node_modules";
     // A walk must come upon a bad row to report it, so it gets a name that no good row has.
     const place = isUsable ? name : `bad row\0${top.size}`;
-    const folder = isUsable ? folderOf(row) : "has a name that no folder of a skill can have";
+    const folder = isUsable ? folderOf(rowAsJson(row)) : "has a name that no folder of a skill can have";
     const path = isUsable ? child(INLINE_ROOT, name) : INLINE_ROOT;
     const hint = `Give {"${SKILL_FILE}": "...", "logo.png": {"base64": "..."}} under the name of its folder.`;
     top.set(
@@ -31,6 +31,18 @@ export function withInlineSkills(fs: FileSystem, rows: InlineSkills | undefined)
     );
   }
   return new FileSystem(withMount(fs.volume, INLINE_ROOT, memoryVolume(INLINE_ROOT, () => top)));
+}
+
+/** A row may hold bytes, or be the list that `Conversation.files` gives. Any other is left as it is. */
+export function rowAsJson(row: unknown): unknown {
+  const encoded = (data: Uint8Array): { base64: string } => ({ base64: Buffer.from(data).toString("base64") });
+  if (Array.isArray(row) && row.every((file) => typeof file?.path === "string" && file.data instanceof Uint8Array)) {
+    return Object.fromEntries(row.map(({ path, data, executable }) => [path, { ...encoded(data), executable }]));
+  }
+  if (!isFields(row)) return row;
+  return Object.fromEntries(
+    Object.entries(row).map(([path, it]) => [path, it instanceof Uint8Array ? encoded(it) : it]),
+  );
 }
 
 /** A row's files, or what is wrong with it, as the end of a sentence. */

@@ -110,6 +110,14 @@ export function withMarks(marks: readonly string[] = [], delivered: readonly str
   return [...marks.filter((mark) => !latest.has(mark)), ...latest];
 }
 
+/** Whether a text that `delivered` marks has been sent since the marks were `before`, as by a call at the same time. */
+export function isSentSince(delivered: string[], before: readonly string[] = [], now: readonly string[] = []): boolean {
+  if (now === before) return false;
+  const textOf = (mark: string): string => Buffer.from(mark, "base64url").toString().split("\0", 3).join("\0");
+  const [known, texts] = [new Set(before), new Set(delivered.map(textOf))];
+  return now.some((mark) => !known.has(mark) && texts.has(textOf(mark)));
+}
+
 export function markedNames(options: SeenOptions, ...kinds: (TextKind | UseKind)[]): string[] {
   return decodeMarks(options, kinds).map(([, subject]) => subject);
 }

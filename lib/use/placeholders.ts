@@ -1,13 +1,14 @@
 /** Finds a body's placeholders and their values. All are filled in at once, so that no value is ever expanded. */
 
 import { dirname, join } from "node:path";
-import type { Store } from "../load/catalog.ts";
+import type { Catalog, Store } from "../load/catalog.ts";
 import type { ArgumentStyle } from "../parse/dialect.ts";
 import type { Skill } from "../parse/skill.ts";
 import type { Subagent } from "../parse/subagent.ts";
 import { argumentNamesOf, type Template } from "../parse/template.ts";
 import { diagnostic, SkillrootError } from "../util/diagnostic.ts";
 import { MAX_EXPANSION_LENGTH } from "../util/limits.ts";
+import { PathMap } from "../util/path_map.ts";
 import { isWithin } from "../util/paths.ts";
 import { once } from "../util/values.ts";
 import { ARGUMENT_SYNTAXES, argumentsOf, type TypedArguments } from "./arguments.ts";
@@ -119,6 +120,18 @@ export function assertFits(length: number, path: string): void {
 export function withFolders(context: FolderContext, item: Skill | Template | Subagent, text: string): string {
   const folderFor = folderFinder(context, item);
   return text.replace(new RegExp(FOLDER, "g"), (written) => folderFor(written)?.text ?? written);
+}
+
+/** A subagent with the folders in its lists of tools filled in. */
+export function withToolFolders(catalog: Catalog, subagent: Subagent, mapPath?: readonly string[]): Subagent {
+  const context = { catalog, paths: new PathMap(catalog.host, mapPath) };
+  const filled = (tools: string[]): string[] => tools.map((tool) => withFolders(context, subagent, tool));
+  const { tools, disallowedTools } = subagent;
+  return {
+    ...subagent,
+    tools: tools && filled(tools),
+    ...disallowedTools && { disallowedTools: filled(disallowedTools) },
+  };
 }
 
 /** Gives each placeholder's folder, as the model sees it, and nothing for one that means nothing in this file. */

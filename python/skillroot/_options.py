@@ -7,9 +7,13 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from ._types import ExportedFile, SkillrootError
+from ._server import json_bytes
+from ._types import Diagnostic, ExportedFile, SkillrootError
 
 Options = dict[str, Any]
+
+# A request may have 32 MiB, and needs room for its other options.
+_MOST_ROW_BYTES = 30 * 2**20
 
 
 def as_json(options: Mapping[str, object]) -> Options:
@@ -29,6 +33,25 @@ def as_json(options: Mapping[str, object]) -> Options:
             'The option "inlineSkills" is wrong. Give a mapping from each folder\'s name to its files.'
         )
     return copy
+
+
+def rows_to_send(rows: Options | None) -> tuple[bytes, list[Diagnostic]]:
+    """The JSON of the inline skills that fit in a request, and a warning for each that is left out, largest first."""
+    if rows is None:
+        return b"null", []
+    members = {name: json_bytes({name: files})[1:-1] for name, files in rows.items()}
+    size = sum(map(len, members.values()))
+    warnings: list[Diagnostic] = []
+    for name in sorted(members, key=lambda name: -len(members[name])):
+        if size <= _MOST_ROW_BYTES:
+            break
+        size -= len(members.pop(name))
+        cause = f"The row {json.dumps(name)} is left out, since the rows' JSON is over {_MOST_ROW_BYTES >> 20} MiB."
+        hint = "Keep it in an archive, and name that in `skills`."
+        warnings.append(
+            Diagnostic(severity="warning", code="too-large", path="/inlineSkills", message=f"{cause} {hint}", hint=hint)
+        )
+    return b"{%b}" % b",".join(members.values()), warnings
 
 
 def _inline_skill(files: object) -> object:

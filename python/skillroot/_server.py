@@ -19,6 +19,11 @@ from ._types import SkillrootError
 Answer = dict[str, Any]
 
 
+def json_bytes(value: object) -> bytes:
+    # A lone surrogate becomes the very escape that JSON has for it.
+    return json.dumps(value, ensure_ascii=False).encode(errors="backslashreplace")
+
+
 class Request(NamedTuple):
     command: str
     arguments: list[str]
@@ -28,8 +33,7 @@ class Request(NamedTuple):
 
     def line(self, request_id: int) -> bytes:
         request = {"id": request_id, "command": self.command, "arguments": self.arguments, "options": self.options}
-        # A lone surrogate becomes the very escape that JSON has for it.
-        written = json.dumps(request, ensure_ascii=False).encode(errors="backslashreplace")
+        written = json_bytes(request)
         return b"".join([written.removesuffix(b"}}"), b', "inlineSkills": ', self.inline_skills, b"}}\n"])
 
 

@@ -11,7 +11,8 @@ import os
 from collections.abc import Callable, Generator, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 
-from ._options import Options, as_json, resumed
+from ._marks import Marks
+from ._options import Options, as_json, resumed, rows_to_send
 from ._server import Answer, Request
 from ._supplied import tool_arguments, touched_paths
 from ._types import Context, Diagnostic, ExportedFile, Message, Skill, SkillrootError, Subagent, ToolResult
@@ -29,6 +30,8 @@ Path = str | os.PathLike[str]
 Outputs = dict[str, str | None]
 
 DEFAULT_TIMEOUT = 60.0
+# These take what a user or a model supplies, which must not raise even under `strict`.
+_NEVER_STRICT = ("call", "expand", "context")
 
 _log = logging.getLogger("skillroot")
 
@@ -38,10 +41,8 @@ class BaseConversation:
         self._run, self._timeout = run, timeout
         self._options = as_json(options)
         self._options["cwd"] = os.path.abspath(os.path.expanduser(str(self._options.get("cwd") or ".")))
-        self._inline_skills = json.dumps(self._options.get("inlineSkills")).encode()
-        # A dictionary is a set that keeps its order.
-        self._seen: dict[str, None] = dict.fromkeys(self._options.pop("seen", None) or [])
-        self._compacted_marks: dict[str, None] = dict.fromkeys(self._options.pop("compacted", None) or [])
+        self._rows = rows_to_send(self._options.get("inlineSkills"))
+        self._marks = Marks(self._options.pop("seen", None) or [], self._options.pop("compacted", None) or [])
         self._logged: set[tuple[str, str]] = set()
         # The prompt's commands run once, so that it stays the same from turn to turn.
         self._ran_for_prompt: Outputs = {}
@@ -92,9 +93,9 @@ class BaseConversation:
                 yield from self._run_pending(answer, ran)
                 self._ran_for_pages[skill] = ran
                 answer = yield from self._ask("call", sent, more, ran)
+            answer = yield from self._record(answer)
         except _TooLargeError as error:
             return ToolResult("The call is too large. Make it again with less.", True, None, self._warn_of(error))
-        self._record(answer)
         optional = {
             key: answer[key] for key in ("delivered", "used", "pending", "data", "page", "pages") if key in answer
         }
@@ -104,9 +105,9 @@ class BaseConversation:
         """Takes whatever the user typed, and fills in the commands and skills that it invokes."""
         try:
             answer = yield from self._ask_and_run("expand", [], {"message": text, "outputs": outputs}, {})
+            answer = yield from self._record(answer)
         except _TooLargeError as error:
             return Message(text, [], self._warn_of(error))
-        self._record(answer)
         return Message(answer["text"], answer["used"], answer["diagnostics"], answer["delivered"], answer["pending"])
 
     def _touched(self, paths: Path | Iterable[Path]) -> Steps[Context]:
@@ -115,9 +116,9 @@ class BaseConversation:
             return Context("", [], [], [])
         try:
             answer = yield from self._ask("context", listed)
+            answer = yield from self._record(answer)
         except _TooLargeError as error:
             return Context("", [], [], self._warn_of(error))
-        self._record(answer)
         return Context(
             answer["text"], answer["contextFiles"], answer["skills"], answer["diagnostics"], answer["delivered"]
         )
@@ -127,8 +128,7 @@ class BaseConversation:
 
         That prompt holds the skills and commands that were used last.
         """
-        seen, self._seen = self._seen, {}
-        _move_to_end(self._compacted_marks, seen)
+        self._marks.compact()
         answer = yield from self._ask("prompt", [], {}, self._ran_for_prompt)
         return cast("str", answer["prompt"])
 
@@ -150,7 +150,7 @@ class BaseConversation:
         return cast("list[Subagent]", answer["subagents"])
 
     def _state(self) -> Options:
-        return {**self._options, "seen": list(self._seen), "compacted": list(self._compacted_marks)}
+        return {**self._options, **self._marks.as_options()}
 
     def _ask(
         self, command: str, arguments: list[str], more: Options | None = None, ran: Outputs | None = None
@@ -160,15 +160,22 @@ class BaseConversation:
         outputs |= {**(self._options.get("outputs") or {}), **(more.get("outputs") or {})}
         options = {**self._state(), **more, "outputs": outputs or None, "conversation": True}
         rows = options.pop("inlineSkills", None)
-        inline_skills = json.dumps(rows).encode() if "inlineSkills" in more else self._inline_skills
-        answer: Answer = yield Request(command, arguments, options, inline_skills)
+        if command in _NEVER_STRICT:
+            options["strict"] = False
+        inline_skills, left_out = rows_to_send(rows) if "inlineSkills" in more else self._rows
+        self._log(left_out)
+        return (yield from self._send(Request(command, arguments, options, inline_skills)))
+
+    def _send(self, request: Request) -> Steps[Answer]:
+        """The answer keeps its `request`, so that it can be asked for again."""
+        answer: Answer = yield request
         diagnostics: list[Diagnostic] = answer["diagnostics"]
         if answer["status"] != 0:
             fault = [found for found in diagnostics if found["severity"] != "info"][-1]
             is_too_large = fault["code"] == "too-large" and fault["severity"] == "error"
             raise (_TooLargeError if is_too_large else SkillrootError)(fault["message"], diagnostics)
         self._log(diagnostics)
-        return answer
+        return {**answer, "request": request}
 
     def _ask_and_run(self, command: str, arguments: list[str], more: Options, ran: Outputs) -> Steps[Answer]:
         """Asks once more if the answer waits for the output of commands that `run` has not been asked for yet."""
@@ -191,8 +198,13 @@ class BaseConversation:
     def _output_of(self, command: ShellCommand) -> object:
         return self._run(command.text) if self._run else None
 
-    def _record(self, answer: Answer) -> None:
-        _move_to_end(self._seen, answer["delivered"])
+    def _record(self, answer: Answer) -> Steps[Answer]:
+        """Marks an answer as sent. If a call at the same time has sent some of it, a new answer takes its place."""
+        request = answer["request"]
+        while not self._marks.add(answer["delivered"], request.options["seen"]):
+            request = request._replace(options={**request.options, **self._marks.as_options()})
+            answer = yield from self._send(request)
+        return answer
 
     def _warn_of(self, error: SkillrootError) -> list[Diagnostic]:
         self._log(error.diagnostics)
@@ -208,10 +220,3 @@ class BaseConversation:
 
 class _TooLargeError(SkillrootError):
     """A user or a model can cause this one, so the methods that take their input do not raise it."""
-
-
-def _move_to_end(marks: dict[str, None], latest: Iterable[str]) -> None:
-    """A compaction keeps what was used last, so the order of the marks matters."""
-    for mark in latest:
-        marks.pop(mark, None)
-        marks[mark] = None

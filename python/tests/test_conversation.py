@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from support import ProjectTest
@@ -201,6 +202,33 @@ class ConversationTest(ProjectTest):
             return [result.pending for result in await asyncio.gather(*calls)]
 
         self.assertEqual(asyncio.run(converse()), [[]] * 20)
+
+    def test_calls_at_once_send_nothing_twice(self) -> None:
+        self.write(".claude/skills/rest/SKILL.md", "---\ndescription: For endpoints.\npaths: api/**\n---\nRest.")
+        paths = [f"api/{number}.py" for number in range(8)]
+
+        async def converse() -> str:
+            chat = AsyncConversation(**self.options)
+            loads = asyncio.gather(*(chat.call("load_skill", {"name": "tea"}) for _ in paths))
+            touches = asyncio.gather(*map(chat.touched, paths))
+            return "".join([it.text for it in await touches] + [it.text for it in await loads])
+
+        def work(path: str) -> str:
+            return self.chat.touched(path).text + self.chat.call("load_skill", {"name": "tea"}).text
+
+        with ThreadPoolExecutor(len(paths)) as threads:
+            for sent in [asyncio.run(converse()), "".join(threads.map(work, paths))]:
+                self.assertEqual([sent.count(text) for text in ("stable", "Brew", "For endpoints")], [1, 1, 1])
+
+    def test_a_row_that_is_too_large_costs_only_itself(self) -> None:
+        chat = self.start(inline_skills={"small": row("Pour."), "huge": {**row(""), "film": bytes(26_000_000)}})
+        with self.assertLogs("skillroot") as logs:
+            self.assertEqual([skill["name"] for skill in chat.skills()], ["small", "tea"])
+        self.assertIn('"huge" is left out', logs.output[0])
+
+    def test_strict_does_not_raise_for_what_a_user_typed(self) -> None:
+        with self.assertLogs("skillroot"):
+            self.assertEqual(self.start(strict=True).message("/teaa").text, "/teaa")
 
     def test_an_async_conversation_does_the_same(self) -> None:
         self.write(".claude/skills/report/SKILL.md", ASKING)

@@ -249,3 +249,18 @@ test("a request cannot get round the server's filter, lock or distrust", (box) =
   box.skill("home/.agents/skills/tea");
   assertRefused(box, ["--no-approve"], /lift the server's/, ["list", [], { approve: true }]);
 });
+
+test("a repeated key is refused, and a number comes back as the id that was written", (box) => {
+  setUp(box);
+  assertRefused(
+    box,
+    [],
+    /is repeated/,
+    '{"command": "list", "options": {"exclude": ["payroll"], "exclude": []}}',
+    '{"options": {"exclude": ["payroll"]}, "command": "list", "options": {}}',
+    String.raw`{"command": "list", "options": {"query": "[\"\\", "exclude": ["payroll"], "exclud\u0065" : []}}`,
+  );
+  const message = '"message": {"id": 1}\\';
+  const stdin = `${JSON.stringify({ command: "expand", options: { message } }).slice(0, -1)}, "id" : 9007199254740993}`;
+  assert.match(run(box, ["serve"], { stdin }).stdout, /^\{"id":9007199254740993,"status":0,/);
+});

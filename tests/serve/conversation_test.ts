@@ -157,3 +157,40 @@ test("a compaction names a skill that does not fit, and leaves no placeholder in
   assert.match(prompt, /already begun.*load_skill again: \{"name":"long","arguments":"order 7 &lt;.*Brew \[\]\./s);
   assert.match((await chat.call("load_skill", { name: "long", arguments: "order 7" })).text, /Stir/);
 });
+
+test("calls at once send nothing twice", async (box) => {
+  box.skill("proj/.pi/skills/tea", { body: "Boil water at !`date`." });
+  box.write("proj/api/AGENTS.md", "Version it.");
+  for (const run of [undefined, () => "noon"]) {
+    const chat = new Conversation({ cwd: box.at("proj"), env: box.env, run });
+    const results = await Promise.all(["api/a", "api/b", "api/c"].flatMap((path) => [
+      chat.call("file_context", { paths: [path] }),
+      chat.call("load_skill", { name: "tea" }),
+    ]));
+    const sent = results.flatMap(({ text }) => text.match(/Version it|Boil water/) ?? []);
+    assert.deepEqual(sent.sort(), ["Boil water", "Version it"]);
+  }
+});
+
+test("a row may hold bytes, or be what files gave, and is saved whole", (box) => {
+  const tea = {
+    "SKILL.md": "---\ndescription: D\n---\nPour.",
+    a: Uint8Array.of(0, 255),
+    b: { text: "", executable: true },
+  };
+  const files = open(box, { inlineSkills: { tea } } as object).files("tea");
+  assert.deepEqual([...files.find(({ path }) => path === "a")!.data], [0, 255]);
+  for (const row of [tea, files]) {
+    const chat = open(box, { inlineSkills: { tea: row } } as object);
+    for (const it of [chat, open(box, JSON.parse(JSON.stringify(chat)))]) assert.deepEqual(it.files("tea"), files);
+  }
+});
+
+test("a subagent's tools have their folders filled in", (box) => {
+  const tools = "tools: Bash(${CLAUDE_PROJECT_DIR}/a)\ndisallowedTools: Edit(${CLAUDE_PROJECT_DIR}/b)";
+  box.write("proj/.claude/agents/cook.md", `---\nname: cook\ndescription: D\n${tools}\n---\nCook.`);
+  assertHas(open(box, { mapPath: [".=/w"] }).subagents()[0], {
+    tools: ["Bash(/w/a)"],
+    disallowedTools: ["Edit(/w/b)"],
+  });
+});

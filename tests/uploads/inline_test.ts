@@ -31,7 +31,9 @@ test("a bad row costs only itself, and says what is wrong", (box) => {
     ...[7, null, {}, { base64: "a!" }, { text: "", base64: "" }, { text: "", mode: 1 }].map((x) =>
       ["a", { ...row("a"), x }, /neither text nor/] as [string, unknown, RegExp]
     ),
-    ...["", "..", "a/b", ".a"].map((name) => [name, row("a"), /has a name/] as [string, unknown, RegExp]),
+    ...["", "..", "a/b", ".a", ".git", "node_modules"].map((name) =>
+      [name, row("a"), /has a name/] as [string, unknown, RegExp]
+    ),
   ];
   for (const [name, files, message] of bad) {
     const { diagnostics } = box.loads(["good"], ["invalid-row"], {

@@ -44,13 +44,12 @@ function withFixedPaths(start: Host, { cwd, options: _, ...given }: OptionValues
 
 /** It never throws, so that a bad request costs only itself. */
 async function answerTo(bytes: Uint8Array | undefined, own: OptionValues, invocation: Invocation): Promise<string> {
-  // The id is written out first, since one that nests too deeply to be written is itself a bad request.
   let id = "null";
   const lineOf = (result: CommandResult): string =>
     `{"id":${id},${jsonLine({ status: result.status, ...jsonOf(result) }).slice(1)}`;
   try {
     const request = parseRequest(bytes, invocation.host);
-    id = jsonLine(request.id ?? null);
+    id = request.id;
     return lineOf(await runRequest(request, own, invocation));
   } catch (error) {
     return lineOf(failedResult(error, invocation));
