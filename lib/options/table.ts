@@ -143,7 +143,7 @@ const OPTION_TABLE = {
   compacted: { value: is.TEXTS, commands: ["prompt", "show", "expand", "context", "export", ...SERVING], flag: "--compacted MARK", help: "a mark from before the conversation was compacted" },
   seen: { value: is.TEXTS, commands: "all", flag: "--seen MARK", help: "a mark from an earlier answer's \"delivered\"" },
 
-  select: { value: is.commaListOf(is.oneOf(["all", ...SELECTABLE])), commands: ["check"], flag: "--select LIST", help: `turn on more rules: all, or ${SELECTABLE.join(", ")}` },
+  select: { value: is.commaListOf(is.oneOf(["all", ...Object.keys(CODES) as Code[]])), commands: ["check"], flag: "--select LIST", help: `turn on more rules: all, or ${SELECTABLE.join(", ")}` },
   baseline: { value: is.FILE_PATH, commands: ["check"], flag: "--baseline FILE", help: "lower to info the findings of an earlier check --json" },
   check: { value: is.SWITCH, commands: ["lock"], flag: "--check", help: "write nothing, and report how the disk differs from FILE" },
   fix: { value: is.SWITCH, commands: ["check"], flag: "--fix", help: "make the repairs that have one right answer" },

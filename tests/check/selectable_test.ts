@@ -137,7 +137,12 @@ Deno.test("near copies are found among many texts that share boilerplate, and no
 });
 
 test("a rule that does not exist cannot be selected", (box) => {
-  assert.throws(() => check(box, ["."], { select: ["collision"] }), { exitCode: 2 });
+  assert.throws(() => check(box, ["."], { select: ["no-such-rule"] }), { exitCode: 2 });
+});
+
+test("a rule that is on by default may be selected", (box) => {
+  box.write("proj/.claude/rules/r.md", "---\npaths: '*.rs'\n---\nText.");
+  assert.deepEqual(brief(check(box, ["."], { select: ["dead-glob"] })), ["warning dead-glob:2"]);
 });
 
 test("invalid-field lets Claude Code's forms of allowed-tools pass, in a skill that only it reads", (box) => {
