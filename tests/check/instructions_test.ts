@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { MAX_WALK_DEPTH } from "../../lib/util/limits.ts";
 import { checkCatalog, compareAgents } from "../../lib/mod.ts";
 import { run } from "../support/cli.ts";
 import { posixTest, type Sandbox, test } from "../support/sandbox.ts";
@@ -107,6 +108,15 @@ test("dead-glob", (box) => {
   box.skill("proj/skills/shipped", { extra: "paths: '*.rs'\n" });
   box.skill("proj/.claude/skills/own", { extra: "paths: '*.rs'\n" });
   assert.deepEqual(brief(check(box, ["."])), ["warning dead-glob:4"]);
+});
+
+test("dead-glob does not judge a glob that may match in a folder which was not read", (box) => {
+  box.write(`proj/src/${"a/".repeat(MAX_WALK_DEPTH + 1)}b.rs`, "");
+  const isDead = (glob: string) => {
+    box.write("proj/.claude/rules/r.md", `---\npaths: '${glob}'\n---\nText.`);
+    return brief(check(box, ["."])).includes("warning dead-glob:2");
+  };
+  assert.deepEqual(["*.rs", "b.rs", "src/**/*.rs", "lib/**/*.rs"].map(isDead), [false, false, false, true]);
 });
 
 test("over-agent-limit counts the files above, and only for an agent that has the limit", (box) => {

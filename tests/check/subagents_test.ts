@@ -38,6 +38,9 @@ const CASES: [name: string, files: Record<string, unknown>, findings: string[]][
 
   ["no frontmatter", { [AIDE]: "Help." }, ["1 error frontmatter"]],
   ["no frontmatter in a plugin, which loads", { ...PLUGIN, "kit/agents/aide.md": "Help." }, ["1 warning frontmatter"]],
+  ["a repeated key in a plugin, which loads", { ...PLUGIN, "kit/agents/aide.md": subagent("tools: Read\ntools: Grep\n") }, ["1 warning frontmatter"]],
+  ["a plugin's subfolder", { ...PLUGIN, "kit/agents/team/aide.md": subagent("allowed-tools: Read\n") }, ["4 warning allowed-tools"]],
+  ["a file that a manifest names", { "kit/.claude-plugin/plugin.json": { name: "kit", agents: ["./crew/aide.md"] }, "kit/crew/aide.md": subagent("allowed-tools: Read\n") }, ["4 warning allowed-tools"]],
   ["no frontmatter for an agent that asks for none", { ".cursor/agents/aide.md": "Help." }, []],
   ["pages beside the subagents", { [AIDE]: subagent(""), ".claude/agents/README.md": "Ours.", ".claude/agents/notes/style.md": "Be brief." }, []],
   ["no name", { [AIDE]: "---\ndescription: Helps.\n---\nHelp." }, ["1 error name"]],

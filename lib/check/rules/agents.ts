@@ -2,7 +2,7 @@
 
 import { Buffer } from "node:buffer";
 import { dirname, join, relative, resolve } from "node:path";
-import { type FileGlobs, splitGlobs } from "../../match/glob.ts";
+import { type FileGlobs, splitGlob, splitGlobs } from "../../match/glob.ts";
 import { plainText } from "../../parse/markdown.ts";
 import { type Diagnostic, diagnostic } from "../../util/diagnostic.ts";
 import { MAX_IMPORT_WORDS } from "../../util/limits.ts";
@@ -113,7 +113,11 @@ export const deadGlob: Rule = {
       } matches a file is not known, since it is past a limit on matching.`;
       yield { code: "too-large", cause, hint: "Give it fewer wildcards.", at: spanOf(glob), subject: glob };
     }
-    const dead = globs.filter((glob) => isLive(glob) === false);
+    const mayMatchUnseen = (glob: string): boolean => {
+      const start = glob.includes("/") ? join(base, splitGlob(glob).base) : base;
+      return project.gaps.some(({ path }) => isWithin(start, path) || isWithin(path, start));
+    };
+    const dead = globs.filter((glob) => isLive(glob) === false && !mayMatchUnseen(glob));
     let isExplained = false;
     for (const glob of dead) {
       const [why, meant] = MISLEADING_FORMS.find(([, meant]) => meant(glob) !== glob && isLive(meant(glob))) ?? [];

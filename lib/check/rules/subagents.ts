@@ -74,15 +74,17 @@ export function invalidSubagent(): Rule {
     *find(source, project) {
       const document = new SettingsDocument(source.file, undefined, source);
       const { path } = source.file;
-      // Loading has told of frontmatter that cannot be read, and a subagent in a settings file has no file of its own.
-      if (!isFields(document.value) || !project.fs.isFile(path)) return;
       const isInPlugin = !agentFolderOf(path);
-      const subagent = { document, written: document.value, isInPlugin, agents: agentsOf(path, isInPlugin, project) };
+      // Loading has told of frontmatter that cannot be read, but a plugin's subagent is loaded in spite of that.
+      const written = document.value ?? (isInPlugin && source.isUnread ? {} : undefined);
+      // A subagent in a settings file has no file of its own.
+      if (!isFields(written) || !project.fs.isFile(path)) return;
+      const subagent = { document, written, isInPlugin, agents: agentsOf(path, isInPlugin, project) };
       const fault = loadingFault(subagent, source);
       if (fault) yield fault;
       yield* unreadLimits(subagent);
       yield* unknownTools(subagent);
-      if (subagent.agents[0] === "claude" && document.value.skills) {
+      if (subagent.agents[0] === "claude" && written.skills) {
         yield* lostSkills(subagent, skillsOf(project), project);
       }
     },
@@ -109,6 +111,10 @@ function loadingFault({ written, agents: [agent], isInPlugin }: SubagentFile, so
     const cause = `${lack}, so ${agent} ${result}.`;
     return { cause, hint, subject, at: source.restOfLine(0), ...!isInPlugin && { severity: "error" } };
   };
+  if (source.isUnread) {
+    const isLoaded = agent === "claude" && defeatsAgents(frontmatter);
+    return isLoaded ? fault("The frontmatter cannot be read", "Correct it.", "frontmatter") : undefined;
+  }
   if (Object.keys(written).length === 0) {
     if (/^---\n(?:name|description):/m.test(text)) {
       return fault("The frontmatter is not at the top", "Move what stands before it to the body.", "frontmatter");
