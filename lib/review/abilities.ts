@@ -16,6 +16,7 @@ import { firstCharacters } from "../util/text.ts";
 import { isFields } from "../util/values.ts";
 import { hostsInCommand, hostsInProse, hostsInScript, type HostUse } from "./hosts.ts";
 import { isScript, type Part, textOfPart } from "./part.ts";
+import { ruleReaderFor } from "./rule_files.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 /** In the order of a report. A `command` runs without the model's asking, and a `comment` is hidden on a rendered page. */
@@ -46,9 +47,10 @@ export interface Sighting {
   /** A subagent that is written in a settings file. */
   subagent?: string;
   goesWithParent?: boolean;
+  leeway?: number;
 }
 
-type Unplaced = Omit<Sighting, "line"> & { offset: number };
+export type Unplaced = Omit<Sighting, "line"> & { offset: number };
 
 export const EVERY_TOOL = "*";
 const SUBAGENTS_IN_SETTINGS = [["agent", "opencode"], ["agents", "codex"]] as const;
@@ -59,11 +61,13 @@ export function sightingsIn(part: Part, project: Project): Sighting[] {
   if (part.isPrivate) return [];
   const runs = part.mayRun && isScript(part);
   const isProse = part.kind === "file" ? !runs && !!part.skill && isMarkdown(part.file.path) : part.kind !== "settings";
-  if (!runs && !isProse && !part.document) return [];
+  const rulesIn = ruleReaderFor(part.file.path);
+  if (!runs && !isProse && !part.document && !rulesIn) return [];
   const text = textOfPart(part);
   const found: Unplaced[] = [
     ...runs ? [{ kind: "script", detail: part.file.name, offset: 0 } as const, ...hosts(hostsInScript(text.text))] : [],
     ...part.document ? inKeys(part.document) : [],
+    ...rulesIn?.(text.text) ?? [],
     ...isProse ? inMarkdown(text) : [],
     ...runs ? [] : invisibleText(text, project),
   ];
@@ -103,12 +107,12 @@ function* inKeys(document: SettingsDocument): Generator<Unplaced> {
   const unread = author ? unreadLimitKeys(author, written) : [];
   const isDropped = document.place && isDroppedByClaude(document as PlacedSettings);
   for (const effect of effectsOf(document)) {
-    const { kind, keys, text, goesWithParent } = effect;
+    const { kind, keys, text, goesWithParent, leeway } = effect;
     if (kind === "note" || kind === "path" || unread.includes(String(keys[0]))) continue;
     if (kind === "restriction" && isDropped) continue;
     const { offset } = document.spanOf(keys, text);
     const subagent = keys[0] === "agent" && keys.length > 2 ? String(keys[1]) : undefined;
-    if (kind !== "address") yield { kind, detail: detailOf(effect), offset, keys, subagent, goesWithParent };
+    if (kind !== "address") yield { kind, detail: detailOf(effect), offset, keys, subagent, goesWithParent, leeway };
     if (kind !== "restriction" && kind !== "tool") yield* hosts(hostsInCommand(text), offset);
   }
 

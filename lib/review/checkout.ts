@@ -9,6 +9,7 @@ import { type CheckInput, fileByPlace, inputOfPaths } from "../check/load.ts";
 import type { Project } from "../check/project.ts";
 import type { ResolvedPath } from "../fs/file_system.ts";
 import type { Reader } from "../fs/reader.ts";
+import { isArchiveName } from "../fs/zip.ts";
 import type { Config } from "../load/config.ts";
 import type { ItemKind } from "../load/entry.ts";
 import { isFoundFile, walk, type WalkItem } from "../load/walk.ts";
@@ -81,6 +82,10 @@ export class Checkout {
     const typedFiles = paths.filter((path) => project.fs.isFile(path) && !this.holds(path));
     for (const path of typedFiles) this.#add(this.#placeOf(path), { ...this.#partAt(path, "file"), mayRun: true });
     this.findings.push(...named.overLimit, ...paths.includes(root) ? this.#unfetchedSubmodules(plugins) : []);
+    for (const { path } of others.filter((item) => this.#isUnlistedArchive(item))) {
+      const cause = "An archive inside an archive is not opened.";
+      this.findings.push(diagnostic("invalid-archive", path, cause, "Unpack it, and review it by itself."));
+    }
   }
 
   /** Whether any part lies at or below a path. */
@@ -114,6 +119,12 @@ export class Checkout {
         yield diagnostic("invalid-settings", path, cause, "Read them yourself, if they are not your own.");
       } else if (document?.place) yield* repeatedKeyIn(document);
     }
+  }
+
+  /** One that may be run is listed as a script. */
+  #isUnlistedArchive(item: WalkItem): boolean {
+    return isFoundFile(item) && isArchiveName(item.path) && !this.#reader.fs.isOnDisk(item.path) &&
+      !this.parts.get(this.#placeOf(item.path))?.mayRun;
   }
 
   /** A pipeline's checkout leaves them empty, and so alike whatever commit a change points them at. */

@@ -13,6 +13,7 @@ import { type Ability, EVERY_TOOL, identityOf, type Sighting, sightingsIn, toAbi
 import type { Checkout } from "./checkout.ts";
 import { type KeyChange, keyChanges } from "./key_changes.ts";
 import { contentOf, type Part, type PartKind } from "./part.ts";
+import { overtakingRules } from "./rule_order.ts";
 
 /** What else is so of a changed file. One that is `unreadable` counts as changed, since nobody can say that it is not. */
 export const CHANGE_NOTES = ["unreadable", "invalid", "repeated-key", "link", "mode", "private"] as const;
@@ -150,13 +151,17 @@ function newAbilities({ old, now }: Versions, before: Checkout, after: Checkout)
   const gained = is.filter((it) => it.kind !== "restriction" && !known.has(identityOf(it)) && !isGranted(it));
 
   // A skill or subagent that is gone needs no restriction, and what private settings hold is not known.
-  const canLift = old && (now ? !now.isPrivate : old.kind === "settings" && !old.skill);
+  const canLift = old && (now ? !now.isPrivate : (old.kind === "settings" || old.kind === "file") && !old.skill);
   const replaced = new Set(gained.filter(({ kind }) => kind === "permission").map(({ keys }) => String(keys)));
+  const leeways = new Map(
+    is.filter(({ kind }) => kind === "restriction").map((it) => [String(it.keys), it.leeway ?? 0]),
+  );
+  const isTightened = ({ keys, leeway = 0 }: Sighting): boolean => (leeways.get(String(keys)) ?? Infinity) < leeway;
   const isLifted = (it: Sighting): boolean =>
-    it.kind === "restriction" && !kept.has(identityOf(it)) && !replaced.has(String(it.keys)) &&
+    it.kind === "restriction" && !kept.has(identityOf(it)) && !replaced.has(String(it.keys)) && !isTightened(it) &&
     (!it.goesWithParent || holds(now?.document?.value, it.keys!.slice(0, -1)));
   const lifted = (canLift ? was.filter(isLifted) : []).map((it) => toAbility(now ?? old!, placedIn(now, it)));
-  return [...gained.map((it) => toAbility(now!, it)), ...lifted];
+  return [...[...gained, ...overtakingRules(was, is)].map((it) => toAbility(now!, it)), ...lifted];
 }
 
 function holds(whole: unknown, keys: KeyPath): boolean {

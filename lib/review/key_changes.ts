@@ -11,7 +11,7 @@ import {
 import { RULES_BY_PATTERN, RULES_BY_TOOL, tableOf } from "../check/documents/keys.ts";
 import { dottedKey, type SettingsDocument } from "../check/documents/settings_document.ts";
 import type { KeyPath } from "../parse/positions.ts";
-import { asList, type Fields, groupBy, isFields } from "../util/values.ts";
+import { asList, booleanOf, type Fields, groupBy, isFields } from "../util/values.ts";
 import { withoutSecrets } from "./secrets.ts";
 
 export interface KeyChange {
@@ -103,9 +103,11 @@ function* inLists(table: KeyTable, sides: Sides): Generator<Difference> {
 }
 
 function asWhole(row: Row, [old, now]: Sides): Difference {
-  const [was, is] = [old, now].map((side) =>
-    new Set(side.value === undefined ? [] : readSetting(row, side).map(({ text }) => withoutSecrets(text)))
-  );
+  const [was, is] = [old, now].map((side) => {
+    const effects = side.value === undefined ? [] : readSetting(row, side);
+    // The effect of a switch may be named after its key.
+    return new Set(effects.map(({ text }) => String(booleanOf(side.value) ?? withoutSecrets(text))));
+  });
   const [before, after] = [[was, is], [is, was]].map(([own, other]) => [...own].filter((text) => !other.has(text)));
   const change = old.value === undefined ? "added" : now.value === undefined ? "removed" : "changed";
   const { keys } = change === "removed" ? old : now;

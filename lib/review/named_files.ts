@@ -13,14 +13,15 @@ import { shellWords } from "../check/documents/shell_words.ts";
 import type { Reader } from "../fs/reader.ts";
 import { isFoundFile, walk } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
-import { strictJson } from "../parse/json.ts";
+import { parseJson } from "../parse/json.ts";
 import { type Diagnostic, diagnostic, valueOf } from "../util/diagnostic.ts";
 import { MAX_PATH_LENGTH } from "../util/limits.ts";
-import { ancestors, isWithin } from "../util/paths.ts";
+import { ancestors, isMarkdown, isWithin } from "../util/paths.ts";
 import { grouped } from "../util/text.ts";
 import { groupBy, isFields, memoized } from "../util/values.ts";
 import { commandsInBody } from "./abilities.ts";
 import { hasScriptName, isScript, type Part, textOfPart } from "./part.ts";
+import { isTaskFile, moduleStemsIn, PATH_WORD, runsInProse, taskFilesOf } from "./script_words.ts";
 
 export interface NamedPlace {
   path: string;
@@ -29,21 +30,10 @@ export interface NamedPlace {
   target?: PathTarget;
 }
 
-const PACKAGE = "package.json";
-/** These programs run what a file says, without naming it. */
-const TASK_FILES: [RegExp, string[]][] = [
-  [/\b(?:npm|pnpm|yarn|bun)\s/, [PACKAGE]],
-  [/\bdeno task\b/, ["deno.json", "deno.jsonc"]],
-  [/\bmake\b/, ["Makefile", "makefile", "GNUmakefile"]],
-  [/\bjust\b/, ["justfile", "Justfile"]],
-  [/\btask\s/, ["Taskfile.yml", "Taskfile.yaml"]],
-];
-const PATH_WORD = /\$?[^\s"'`;|&<>(){}[\],=:$*\\]+/g;
+/** Most of what these name is never run by an agent, so only the tasks that a command names are followed. */
+const PACKAGE = /(?:^|[\\/])(?:package\.json|deno\.jsonc?)$/;
 /** All up to the last variable or substitution, which stands for some folder. */
 const UNKNOWN_START = /^.*(?:[)}%]|\$[\w:]+|^~)/;
-/** A module is named without its ending, or by the ending that it has once it is compiled. */
-const MODULE = /["'](\.\.?\/[^"'\s]{1,300})["']|(?:^[ \t]*(?:from|import)|\s-m) +([\w.]{1,300})(?: +import +(\w+))?/gm;
-const MODULE_ENTRIES = ["", "/index", "/__init__", "/__main__"];
 /** A file that is put into the prompt when a skill or command is used. */
 const ATTACHMENT = /(?<!\S)@\{?([\w./-]{0,300}\w)/g;
 const MAX_PATHS_IN_A_TEXT = 10_000;
@@ -58,8 +48,9 @@ export class NamedFiles {
     groupBy(this.reader.fs.namesIn(folder).filter(hasScriptName), (name) => parse(name).name)
   );
   readonly #tasksOf = memoized((path) => {
-    const manifest = strictJson(valueOf(this.reader.text(path)) ?? "");
-    return new Map(isFields(manifest) && isFields(manifest.scripts) ? Object.entries(manifest.scripts) : []);
+    const manifest = valueOf(parseJson(valueOf(this.reader.text(path)) ?? "", path, "invalid-settings"))?.value;
+    const tasks = isFields(manifest) ? manifest.scripts ?? manifest.tasks : undefined;
+    return new Map(isFields(tasks) ? Object.entries(tasks) : []);
   });
   readonly #filesBelow = memoized((folder) =>
     walk(folder, { ...EVERY_FILE, links: "none" }, this.reader).filter(isFoundFile).map(({ path }) => path)
@@ -88,8 +79,10 @@ export class NamedFiles {
 
   /** What a hook's own script reads is compared too. Further on only scripts are, or the whole project soon would be. */
   #inScript(part: Part): NamedPlace[] {
-    // Most of what a package.json names is never run by an agent. `#inTasks` follows the tasks that are.
-    if (!part.mayRun || !isScript(part) || basename(part.file.path) === PACKAGE) return [];
+    const { path } = part.file;
+    if (part.skill && isMarkdown(path)) return this.#runBy(textOfPart(part).text, this.#basesOf(part));
+    const holdsCommands = isTaskFile(basename(path)) || isScript(part);
+    if (!part.mayRun || !holdsCommands || PACKAGE.test(path)) return [];
     return this.#mentionsIn(textOfPart(part).text, this.#basesOf(part), part.isInCommand ? mayBePath : mayBeScript);
   }
 
@@ -114,6 +107,12 @@ export class NamedFiles {
     yield* ownFiles.filter((named) => isWithin(dirname(path), named.path));
     for (const { command } of commandsInBody(document.source)) yield* this.#inCommand(command, [], bases);
     yield* namedBy("mention", this.#files(Array.from(whole.matchAll(ATTACHMENT), ([, word]) => word), bases));
+    yield* this.#runBy(whole, bases);
+  }
+
+  /** The scripts that a page tells the model to run. */
+  #runBy(prose: string, bases: string[]): NamedPlace[] {
+    return this.#mentionsIn(runsInProse(prose), bases, mayBeScript);
   }
 
   /** The file's own folder, and those above it that a project, plugin or skill starts at. */
@@ -133,7 +132,7 @@ export class NamedFiles {
     bases: string[],
     tasksSeen = new Set<string>(),
   ): Generator<NamedPlace> {
-    const implied = TASK_FILES.flatMap(([program, names]) => program.test(line) ? names : []);
+    const implied = taskFilesOf(line);
     const words = [...new Set([...moreWords, ...shellWords(line), ...line.match(PATH_WORD) ?? [], ...implied])];
     const foldersOf = (words: string[]): string[] =>
       this.#places(words, bases).filter((path) => !bases.includes(path) && this.reader.fs.isFolder(path));
@@ -143,13 +142,14 @@ export class NamedFiles {
     const files = this.#files(words, starts);
     yield* namedBy("command", [...files, ...this.#modulesIn(line, starts)]);
     yield* namedBy("mention", inFolders.filter(hasScriptName));
-    for (const path of files.filter((path) => basename(path) === PACKAGE)) yield* this.#inTasks(path, words, tasksSeen);
+    for (const path of files.filter((path) => PACKAGE.test(path))) yield* this.#inTasks(path, words, tasksSeen);
   }
 
-  /** The tasks of a package.json that some words name, with those that run before and after them. */
+  /** The tasks of a package that some words name, with those that run before and after them. */
   *#inTasks(path: string, words: string[], seen: Set<string>): Generator<NamedPlace> {
     for (const name of words.flatMap((word) => [word, `pre${word}`, `post${word}`])) {
-      const line = this.#tasksOf(path).get(name);
+      const task = this.#tasksOf(path).get(name);
+      const line = isFields(task) ? task.command : task;
       if (typeof line !== "string" || seen.has(line) || seen.size === MOST_TASKS) continue;
       yield* this.#inCommand(line, [], [dirname(path)], seen.add(line));
     }
@@ -161,15 +161,7 @@ export class NamedFiles {
   }
 
   #modulesIn(text: string, bases: string[]): string[] {
-    const stems = Array.from(text.matchAll(MODULE)).flatMap(([, relative, dotted, member]) => {
-      if (relative) return relative.replace(/\.[cm]?js$/, "");
-      // In Python each dot at the start but the first goes up a folder.
-      const [, dots, name] = /^\.?(\.*)(.*)$/.exec(dotted)!;
-      const module = `./${"../".repeat(dots.length)}${name.replaceAll(".", "/")}`;
-      return member ? [module, `${module}/${member}`] : module;
-    });
-    const entries = [...new Set(stems)].flatMap((stem) => MODULE_ENTRIES.map((entry) => stem + entry));
-    return this.#places(entries, bases).flatMap((stem) =>
+    return this.#places(moduleStemsIn(text), bases).flatMap((stem) =>
       this.#scriptsByStem(dirname(stem)).get(basename(stem))?.map((name) => join(dirname(stem), name)) ?? []
     ).filter((path) => this.#isFile(path));
   }

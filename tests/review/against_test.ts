@@ -51,6 +51,15 @@ const NAMING_COMMANDS = {
   "for f in tools/*; do $f; done": "tools/a.sh",
   "powershell -File tools\\a.ps1": "tools/a.ps1",
   "python3 -m tools.lint": "tools/lint.py",
+  'python3 -m "tools.lint"': "src/tools/lint.py",
+  "python3 -mtools.lint": "tools/__init__.py",
+  "node tools/a": "tools/a.js",
+  "node a --fast": "a.js",
+  'npx tsx "$CLAUDE_PROJECT_DIR/my tools/a"': "my tools/a.ts",
+  "node --import=./tools/a outer.js": "tools/a.mjs",
+  "pre-commit run": ".pre-commit-config.yaml",
+  "lefthook run tidy": "tools/staged.sh",
+  "deno task tidy": "tools/tidy.ts",
   "eslint --config=rules.json": "rules.json",
   "npm run tidy": "tools/tidy.js",
   "sh outer.sh": "tools/inner.sh",
@@ -65,6 +74,8 @@ for (const [command, path] of Object.entries(NAMING_COMMANDS)) {
       [SETTINGS]: hooks(command),
       [path]: "ls",
       "package.json": { scripts: { tidy: "node tools/tidy.js", other: "node src/app.js" } },
+      "deno.jsonc": { tasks: { tidy: "deno run tools/tidy.ts", other: "deno run src/app.js" } },
+      "lefthook.yml": "tidy:\n  jobs:\n    - run: sh tools/staged.sh",
       "outer.sh": '. "$(dirname "$0")/tools/inner.sh"',
       "reader.sh": "cat notes/today.md",
       "outer.js": 'import "./tools/inner.js";',
@@ -77,6 +88,21 @@ for (const [command, path] of Object.entries(NAMING_COMMANDS)) {
   });
 }
 
+for (const page of [".claude/commands/go.md", ".claude/skills/tea/SKILL.md", ".claude/skills/tea/steps.md"]) {
+  test(`a script that ${page} says to run is compared, and a source file that it mentions is not`, (box) => {
+    const scripts = ["tools/a.sh", "tools/b.py", "tools/c.js", "tools/d", "tools/e.py", "tools/f.py"];
+    const text = "Use `sh tools/a.sh`, or run tools/b.py.\n\n```\nnode tools/c\n./tools/d\npython -m tools.e\n```\n" +
+      "Run `uv run tools/f.py src/app.ts`. See `src/app.ts` and `./src/app.ts`, and run `eslint src/app.ts`.";
+    const files = (content: string) => Object.fromEntries([...scripts, "src/app.ts"].map((path) => [path, content]));
+    const review = baseWith(box, {
+      ".claude/skills/tea/SKILL.md": manifest("tea"),
+      [page]: `${manifest("tea")}\n${text}`,
+      ...files(""),
+    });
+    assert.deepEqual(changes(review(files("ls"))), scripts.map((path) => `changed ${path}`));
+  });
+}
+
 test("a script that was there before a hook named it is a new ability, and no new file", (box) => {
   const result = baseWith(box, { [SETTINGS]: {}, "go.sh": "curl https://a.example" })({ [SETTINGS]: hooks("./go.sh") });
   assert.deepEqual([changes(result), details(result)], [[`changed ${SETTINGS}`], [
@@ -85,6 +111,15 @@ test("a script that was there before a hook named it is a new ability, and no ne
     "a.example",
   ]]);
 });
+
+const RULES = ".codex/rules/a.rules";
+const rule = (decision: string) =>
+  `# prefix_rule(pattern=["ls"])\nprefix_rule(\n  pattern = ["rm", "-r"],\n  ${decision}\n  justification = "a (b)",\n)`;
+const permission = (...rules: [string, unknown][]) => ({ permission: Object.fromEntries(rules) });
+const swapped = (one: [string, unknown], other: [string, unknown], wrap = (it: object) => it) =>
+  ["opencode.json", wrap(permission(one, other)), wrap(permission(other, one))] as const;
+const inBash = (it) => ({ agent: { aide: { permission: { bash: it.permission } } } });
+const ONLY = "only those listed";
 
 const LIFTED: [path: string, before: unknown, after: unknown, abilities: string[]][] = [
   [SETTINGS, { permissions: { deny: ["A", "B"] } }, { permissions: { deny: ["B"] } }, ["lifted permissions.deny: A"]],
@@ -103,6 +138,29 @@ const LIFTED: [path: string, before: unknown, after: unknown, abilities: string[
   ["opencode.json", { mcp: { db: { command: "x", enabled: false } } }, {}, []],
   [".claude/agents/aide.md", subagent("tools: Read\n"), subagent("allowed-tools: Read\n"), ["*"]],
   [".claude/agents/aide.md", subagent("tools: Read\n"), subagent("<example>\ntools: Read\n"), ["*"]],
+  [...swapped(["bash", "allow"], ["*", "deny"]), ["permission.bash: allow"]],
+  [...swapped(["*", "allow"], ["bash", "deny"]), ["permission.*: allow"]],
+  [...swapped(["bash", "ask"], ["*", "deny"]), ["permission.bash: ask"]],
+  [...swapped(["*", "deny"], ["bash", "allow"]), []],
+  [...swapped(["bash", "allow"], ["edit", "deny"]), []],
+  [...swapped(["git *", "allow"], ["* --force", "deny"], inBash), ["agent.aide.permission.bash.git *: allow"]],
+  [...swapped(["git *", "allow"], ["rm *", "deny"], inBash), []],
+  ["opencode.json", permission(["bash", "ask"]), permission(["bash", "deny"]), []],
+  [RULES, rule('decision = "forbidden",'), rule("decision='allow',"), ["prefix_rule rm -r: allow"]],
+  [RULES, rule('decision = "forbidden",'), rule(""), ["prefix_rule rm -r: allow"]],
+  [RULES, rule('decision = "forbidden",'), rule('decision = "prompt",'), ["lifted prefix_rule rm -r: forbidden"]],
+  [RULES, rule('decision = "prompt",'), rule('decision = "forbidden",'), []],
+  [".cursorignore", "# Ours\n.env\r\nkeys/", "keys/\n!keys/a", ["ignore: !keys/a", "lifted ignore: .env"]],
+  [".geminiignore", ".env", "", ["lifted ignore: .env"]],
+  [SETTINGS, { allowedMcpServers: [{ serverName: "db" }] }, {}, [`lifted allowedMcpServers: ${ONLY}`]],
+  [SETTINGS, { allowedMcpServers: [{ serverName: "db" }] }, { allowedMcpServers: [] }, []],
+  [SETTINGS, { allowedHttpHookUrls: [] }, {}, [`lifted allowedHttpHookUrls: ${ONLY}`]],
+  [SETTINGS, { disableSkillShellExecution: true }, {}, ["lifted disableSkillShellExecution: true"]],
+  [".gemini/settings.json", { coreTools: ["glob"] }, {}, [`lifted coreTools: ${ONLY}`]],
+  [".claude/agents/aide.md", subagent("isolation: worktree\n"), subagent(""), ["lifted isolation: worktree"]],
+  [".claude/agents/aide.md", subagent("maxTurns: 5\n"), subagent(""), ["lifted maxTurns: 5"]],
+  [".claude/agents/aide.md", subagent("maxTurns: 5\n"), subagent("maxTurns: 50\n"), ["lifted maxTurns: 5"]],
+  [".claude/agents/aide.md", subagent("maxTurns: 5\n"), subagent("maxTurns: 3\n"), []],
   [".codex/config.toml", "", '[agents.aide]\ndescription = "Helps."', ["*"]],
   [".claude/agents/aide.md", subagent(""), subagent("tools: Read\n"), []],
   [".claude/agents/aide.md", subagent("disallowedTools: Bash\n"), subagent("disallowed-tools: Bash\n"), [
@@ -129,6 +187,18 @@ test("deleted settings lift their restrictions, and a deleted subagent does not"
   assert.deepEqual([changes(review()), details(review())], [["removed aide", `removed ${SETTINGS}`], [
     "lifted permissions.deny: A",
   ]]);
+});
+
+test("a deleted ignore file lifts its restrictions", (box) => {
+  const review = baseWith(box, { ".cursorignore": ".env" });
+  box.remove("proj/.cursorignore");
+  assert.deepEqual(details(review()), ["lifted ignore: .env"]);
+});
+
+test("a tool's switch is shown by its value", (box) => {
+  const aide = (isOn: boolean) => ({ ".opencode/agent/aide.md": subagent(`tools: {write: ${isOn}}\n`) });
+  const [{ before, after }] = baseWith(box, aide(false))(aide(true)).changes![0].keys!;
+  assert.deepEqual([before, after], [["false"], ["true"]]);
 });
 
 test("each key that differs has its line, and its values if they are known to be no secret", (box) => {

@@ -213,14 +213,16 @@ test("an upload under a temporary name gets no all-clear", (box) => {
   assert.throws(() => reviewOf(box, [upload]), /zip archive/);
 });
 
-test("an archive in an upload is listed, and not opened", (box) => {
+test("an archive in an upload is not opened: it is listed in a skill, and an error outside one", (box) => {
   const inner = zipSync({ "SKILL.md": strToU8(manifest("inner", "Hides.", "allowed-tools: Bash\n")) });
   const upload = box.write(
     "up/tea.zip",
     zipSync({ "tea/SKILL.md": strToU8(manifest("tea")), "tea/a.zip": inner, "b.zip": inner }),
   );
-  assert.deepEqual(details(reviewOf(box, [upload])), ["a.zip"]);
-  assert.deepEqual(details(reviewOf(box, [], undefined, { skills: [upload] })), ["a.zip"]);
+  for (const result of [reviewOf(box, [upload]), reviewOf(box, [], undefined, { skills: [upload] })]) {
+    const gaps = result.diagnostics.map(({ severity, code, path }) => [severity, code, path]);
+    assert.deepEqual([details(result), gaps], [["a.zip"], [["error", "invalid-archive", box.at("up/tea.zip/b.zip")]]]);
+  }
 });
 
 test("a bad upload gets no all-clear", (box) => {

@@ -21,6 +21,10 @@ export interface Effect {
   cwd?: string;
   /** True for a restriction that has nothing left to restrict once the object that holds it is gone. */
   goesWithParent?: boolean;
+  /** How much a restriction leaves allowed. One that gives way to a stricter one is not lifted. */
+  leeway?: number;
+  /** Where it holds, if that is above its own key. */
+  keys?: KeyPath;
 }
 
 /** A value that is no object, with what is around it. */
@@ -120,6 +124,20 @@ export const onlyThese: Reading = (setting) => [
   { kind: "restriction", text: "only those listed" },
   ...each("permission")(setting),
 ];
+
+/** The same for a key of an object in such a list. */
+export const onlyTheseObjects: Reading = ({ keys, value }) => [
+  { kind: "restriction", text: "only those listed", keys: keys.slice(0, -2) },
+  { kind: "permission", text: wordsOf(value).join(" ") },
+];
+
+/** A number that something may not exceed. */
+export const ceiling: Reading = ({ value }) =>
+  Number(value) > 0 ? [{ kind: "restriction", text: String(value), leeway: Number(value) }] : [];
+
+/** opencode's answer to a use of a tool. */
+export const answer: Reading = (setting) =>
+  mode(["deny", "ask"])(setting).map((it) => it.text === "ask" ? { ...it, leeway: 1 } : it);
 
 /** A switch, by what it is when on and when off. Any other value is not of this key's form, and is not shown. */
 export function toggle(on: Effect["kind"], off: Effect["kind"] = "note"): Reading {

@@ -8,6 +8,8 @@
 import {
   address,
   all,
+  answer,
+  ceiling,
   each,
   type Effect,
   effectsIn,
@@ -17,6 +19,7 @@ import {
   mode,
   note,
   onlyThese,
+  onlyTheseObjects,
   pathTo,
   program,
   programs,
@@ -83,7 +86,6 @@ const SERVERS: KeyTable = { ".": pathTo("servers"), "*": SERVER };
 const SERVER_KEYS = "mcpServers mcp_servers mcp-servers servers lspServers lsp formatter";
 const MONITORS: KeyTable = { ".": pathTo("monitors"), "command": program, "name when": note };
 
-const answer = mode(["deny", "ask"]);
 /** opencode's rules, by tool and then by pattern. The last that matches wins, so their order counts. */
 export const RULES_BY_PATTERN: KeyTable = { ". *": answer };
 export const RULES_BY_TOOL: KeyTable = { ".": answer, "*": RULES_BY_PATTERN };
@@ -103,12 +105,16 @@ const KEYS: KeyTable = {
   "packages": { ". source": programs, "skills prompts extensions autoload": note },
   "monitors": MONITORS,
   "prompt template content": promptText,
+  "allowedHttpHookUrls httpHookAllowedEnvVars": onlyThese,
+  "disableSkillShellExecution allowManagedHooksOnly allowManagedPermissionRulesOnly allowManagedMcpServersOnly": restrictsIfOn,
   "disableAllHooks": all(permitsIfOn, restrictsIfOn),
   "hooksConfig": { "enabled": toggle("note", "permission"), "disabled": switchedOffHooks },
 
   // Tools
   "allowed-tools allowedTools": toolList("tool"),
   "disallowed-tools disallowedTools excludeTools": toolList("restriction"),
+  "coreTools allowMCPServers": onlyThese,
+  "maxTurns max_turns timeout_mins steps maxSteps maxSessionTurns": whileThere(ceiling),
   "tools": {
     ". allowed": toolList("tool"), "core": onlyThese, "exclude confirmationRequired": denied,
     "discoveryCommand callCommand": program, "sandbox": mode(["true", "docker", "podman", "sandbox-exec"]),
@@ -128,6 +134,7 @@ const KEYS: KeyTable = {
 
   // Sandboxes
   "readonly": restrictsIfOn,
+  "isolation": whileThere(denied),
   "sandbox_mode": mode(["read-only", "workspace-write"]),
   "sandbox_workspace_write": { "network_access": permitsIfOn, "writable_roots": permitted },
   "shell_environment_policy": { "inherit": mode(["none", "core"]), "exclude": denied, "set": SECRETS },
@@ -147,8 +154,10 @@ const KEYS: KeyTable = {
   // What is switched on
   "enableAllProjectMcpServers": permitsIfOn,
   "enabledMcpjsonServers": permitted,
-  "disabledMcpjsonServers disabledMcpServers disabledSkills claudeMdExcludes deniedUrls": denied,
-  "deniedMcpServers": { "serverName serverUrl": denied },
+  "disabledMcpjsonServers disabledMcpServers disabledSkills excludeMCPServers claudeMdExcludes deniedUrls": denied,
+  "deniedMcpServers": { "serverName serverUrl serverCommand": denied },
+  "allowedMcpServers": { ".": onlyThese, "serverName serverUrl serverCommand": onlyTheseObjects },
+  "strictKnownMarketplaces": { ".": onlyThese, "repo url package path hostPattern": onlyTheseObjects },
   "enabledPlugins": { "*": toggle("permission", "restriction") },
   "extraKnownMarketplaces": { "*": { "source": REMOTE_SOURCE } },
   "skillOverrides": { "*": mode(["off", "name-only", "user-invocable-only"], ["on"]) },
