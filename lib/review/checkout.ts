@@ -195,6 +195,8 @@ export class Checkout {
         // An ignored file that is only mentioned is a log, a cache or a secret.
         if (!this.#isOwn({ path }) || (by === "mention" && isIgnored && !hasScriptName(path))) continue;
         if (known && (known.kind !== "file" || (known.mayRun && (known.isInCommand || !isInCommand)))) continue;
+        // A skill that is reached through a link has its files listed already, by their real paths.
+        if (by === "mention" && !known && namer.owner.path === this.#bundlerOf(path)) continue;
         const isItem = (target === "template" || target === "subagent") && (isMarkdown(path) || path.endsWith(".toml"));
         const part = known ?? { ...this.#partAt(path, isItem ? target : "file"), agents: namer.agents };
         if (!isItem && !part.skill) Object.assign(part, { owner: namer.owner, namedBy: namer.owner.name });
@@ -202,6 +204,11 @@ export class Checkout {
         parts.push(part);
       }
     }
+  }
+
+  /** The path of the skill that bundles a file. */
+  #bundlerOf(path: string): string | undefined {
+    return this.parts.get(this.#placeOf(this.#reader.fs.canonical(path)))?.skill?.owner.path;
   }
 
   #addByFolder(item: WalkItem, plugins: Set<string>): Part | undefined {

@@ -400,3 +400,10 @@ test("a file that is named is compared, and a folder with no part of a set-up ge
   assert.deepEqual(changes(reviewOf(box, ["tools/go.sh"], "../base")), ["changed tools/go.sh"]);
   assert.deepEqual(codes(reviewOf(box, ["tools"], "../base")), ["empty-source"]);
 });
+
+posixTest("a linked skill's own script is listed once, though its text runs it", (box) => {
+  box.skill("proj/skills/tea", { body: "Run `bash scripts/go`." });
+  box.write("proj/skills/tea/scripts/go", "#!/bin/sh");
+  box.link("proj/.claude/skills", "../skills");
+  assert.deepEqual(details(reviewOf(box, [])), ["scripts/go"]);
+});
