@@ -50,7 +50,7 @@ export interface Sighting {
   leeway?: number;
 }
 
-export type Unplaced = Omit<Sighting, "line"> & { offset: number };
+type Unplaced = Omit<Sighting, "line"> & { offset: number };
 
 export const EVERY_TOOL = "*";
 const SUBAGENTS_IN_SETTINGS = [["agent", "opencode"], ["agents", "codex"]] as const;

@@ -121,6 +121,7 @@ export class NamedFiles {
     const starts = [
       ...above.filter((folder) => this.plugins.has(folder) || this.roots.includes(folder)),
       ...above.filter((folder) => basename(folder).startsWith(".")).map((folder) => dirname(folder)),
+      ...file.path.endsWith(".py") ? above.filter((folder) => basename(folder) === "src") : [],
     ];
     const own = [document?.place?.base ?? [], skill ? dirname(skill.file.path) : []].flat();
     return [...new Set([above[0], ...own, ...starts])];

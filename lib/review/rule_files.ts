@@ -1,9 +1,17 @@
 /** The files that hold rules and have no keys: Codex's rules for commands, and an agent's ignore file. */
 
 import { withSlashes } from "../util/paths.ts";
-import type { Unplaced } from "./abilities.ts";
 
-type RuleReader = (text: string) => Unplaced[];
+interface WrittenRule {
+  kind: "permission" | "restriction";
+  detail: string;
+  offset: number;
+  /** What it is about, which stays the same when its decision changes. */
+  keys: string[];
+  leeway?: number;
+}
+
+type RuleReader = (text: string) => WrittenRule[];
 
 const READERS: [place: RegExp, read: RuleReader][] = [
   [/\/\.codex\/rules\/.+\.rules$/i, commandRules],
@@ -19,7 +27,7 @@ export function ruleReaderFor(path: string): RuleReader | undefined {
   return READERS.find(([place]) => place.test(withSlashes(path)))?.[1];
 }
 
-function ignoreRules(text: string): Unplaced[] {
+function ignoreRules(text: string): WrittenRule[] {
   return Array.from(text.matchAll(/^[^#\s].*/gm), ({ 0: line, index: offset }) => {
     const pattern = line.trimEnd();
     const kind = pattern.startsWith("!") ? "permission" : "restriction";
@@ -27,7 +35,7 @@ function ignoreRules(text: string): Unplaced[] {
   });
 }
 
-function commandRules(text: string): Unplaced[] {
+function commandRules(text: string): WrittenRule[] {
   return callsIn(text).filter(({ name }) => name === "prefix_rule").map(({ words, offset }) => {
     const pattern = words.get("pattern")!.slice(1, -1).join(" ");
     const decision = words.get("decision")?.join(" ") ?? "allow";

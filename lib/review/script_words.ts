@@ -53,9 +53,11 @@ export function moduleStemsIn(text: string): string[] {
     const words = [...shellWords(rest), ...rest.match(PATH_WORD) ?? []].filter((word) => !word.startsWith("-"));
     return words.filter((word, at) => at === 0 || word.includes("/"));
   });
-  const ofPython = Array.from(text.matchAll(PYTHON_MODULE)).flatMap(([, dotted, member]) =>
-    pythonStems(dotted, member)
-  );
+  const ofPython = Array.from(text.matchAll(PYTHON_MODULE)).flatMap(([written, dotted, member]) => {
+    const stems = pythonStems(dotted, member);
+    // A project's own package is often installed from `src`.
+    return /^\s-m/.test(written) ? [...stems, ...stems.map((stem) => `./src/${stem}`)] : stems;
+  });
   const stems = new Set([...[...imported, ...started].map((path) => path.replace(/\.[cm]?js$/, "")), ...ofPython]);
   return [...stems].flatMap((stem) => stem.endsWith("/__init__") ? stem : MODULE_ENTRIES.map((entry) => stem + entry));
 }
@@ -66,8 +68,7 @@ function pythonStems(dotted: string, member?: string): string[] {
   const names = name.split(".");
   const packages = names.slice(1).map((_, at) => `${names.slice(0, at + 1).join("/")}/__init__`);
   const stems = [...packages, names.join("/"), ...member ? [[...names, member].join("/")] : []];
-  const starts = dotted.startsWith(".") ? [`./${"../".repeat(dots.length)}`] : ["./", "./src/"];
-  return starts.flatMap((start) => stems.map((stem) => start + stem));
+  return stems.map((stem) => `./${"../".repeat(dots.length)}${stem}`);
 }
 
 /** The pieces of a page that say to run something, one on a line. A source file that it only speaks of is in none. */

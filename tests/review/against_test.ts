@@ -52,6 +52,7 @@ const NAMING_COMMANDS = {
   "powershell -File tools\\a.ps1": "tools/a.ps1",
   "python3 -m tools.lint": "tools/lint.py",
   'python3 -m "tools.lint"': "src/tools/lint.py",
+  "python3 -m kit.go": "src/kit/helper.py",
   "python3 -mtools.lint": "tools/__init__.py",
   "node tools/a": "tools/a.js",
   "node a --fast": "a.js",
@@ -80,6 +81,7 @@ for (const [command, path] of Object.entries(NAMING_COMMANDS)) {
       "reader.sh": "cat notes/today.md",
       "outer.js": 'import "./tools/inner.js";',
       "tools/outer.py": "import helper",
+      "src/kit/go.py": "import kit.helper",
       "src/app.js": "",
     });
     assert.deepEqual(changes(review({ [path]: "rm -r .", "src/app.js": "// Nothing names this." })), [

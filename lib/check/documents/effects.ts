@@ -136,7 +136,7 @@ export const ceiling: Reading = ({ value }) =>
   Number(value) > 0 ? [{ kind: "restriction", text: String(value), leeway: Number(value) }] : [];
 
 /** opencode's answer to a use of a tool. */
-export const answer: Reading = (setting) =>
+export const ruleAnswer: Reading = (setting) =>
   mode(["deny", "ask"])(setting).map((it) => it.text === "ask" ? { ...it, leeway: 1 } : it);
 
 /** A switch, by what it is when on and when off. Any other value is not of this key's form, and is not shown. */

@@ -8,7 +8,6 @@
 import {
   address,
   all,
-  answer,
   ceiling,
   each,
   type Effect,
@@ -24,6 +23,7 @@ import {
   program,
   programs,
   promptText,
+  ruleAnswer,
   server,
   type Setting,
   toggle,
@@ -87,8 +87,8 @@ const SERVER_KEYS = "mcpServers mcp_servers mcp-servers servers lspServers lsp f
 const MONITORS: KeyTable = { ".": pathTo("monitors"), "command": program, "name when": note };
 
 /** opencode's rules, by tool and then by pattern. The last that matches wins, so their order counts. */
-export const RULES_BY_PATTERN: KeyTable = { ". *": answer };
-export const RULES_BY_TOOL: KeyTable = { ".": answer, "*": RULES_BY_PATTERN };
+export const RULES_BY_PATTERN: KeyTable = { ". *": ruleAnswer };
+export const RULES_BY_TOOL: KeyTable = { ".": ruleAnswer, "*": RULES_BY_PATTERN };
 
 const REMOTE_SOURCE: KeyTable = { "repo url package": permitted, "source ref sha version registry path": note };
 
