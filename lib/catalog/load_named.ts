@@ -34,7 +34,7 @@ export function listOrLoad<T>(
 ): T {
   let answer: T | undefined;
   try {
-    answer = fromList(config, fromIndex);
+    answer = config.fs.trustingFolders(() => fromList(config, fromIndex));
   } catch (error) {
     config = { ...config, warnings: [unusableIndex(config, error)] };
   }

@@ -18,7 +18,7 @@ import type { ReadBytes } from "./volume.ts";
 export const RECORDS_MARK = "skillroot index\0";
 /** An extent as a row of a list: six bytes of offset, four of length and four of checksum. */
 const ROW_BYTES = 14;
-const VALUES_A_WRITE = 1000;
+const BYTES_A_WRITE = 2 ** 20;
 const KEYS_A_BUCKET = 6;
 
 export type Extent = [offset: number, length: number, sum: number];
@@ -66,15 +66,21 @@ export function writeRecords(path: string, fill: (writer: RecordWriter) => unkno
 
 export class RecordWriter {
   #size = 0;
-  /** What has been put, and is not yet in the file. */
-  readonly #waiting: Uint8Array[] = [];
+  /** What has been put, and is not yet in the file, is at its start. */
+  readonly #buffer = Buffer.allocUnsafe(BYTES_A_WRITE);
+  #waiting = 0;
 
   constructor(readonly fd: number) {}
 
   /** Bytes are stored as they are, and anything else as JSON. */
   put(value: unknown): Extent {
-    const bytes = value instanceof Uint8Array ? Buffer.from(value) : Buffer.from(JSON.stringify(value));
-    if (this.#waiting.push(bytes) === VALUES_A_WRITE) this.flush();
+    const bytes = value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value));
+    if (this.#waiting + bytes.length > BYTES_A_WRITE) this.flush();
+    if (bytes.length > BYTES_A_WRITE) writeFileSync(this.fd, bytes);
+    else {
+      this.#buffer.set(bytes, this.#waiting);
+      this.#waiting += bytes.length;
+    }
     this.#size += bytes.length;
     return [this.#size - bytes.length, bytes.length, checksum(bytes)];
   }
@@ -95,7 +101,8 @@ export class RecordWriter {
   }
 
   flush(): void {
-    writeFileSync(this.fd, Buffer.concat(this.#waiting.splice(0)));
+    writeFileSync(this.fd, this.#buffer.subarray(0, this.#waiting));
+    this.#waiting = 0;
   }
 }
 
@@ -128,8 +135,9 @@ export class Records {
     return result;
   }
 
-  bytes([offset, length, sum]: Extent): Buffer {
-    const bytes = this.#read(offset, length);
+  /** They are put at the start of `into`, if that is given. */
+  bytes([offset, length, sum]: Extent, into?: Buffer): Buffer {
+    const bytes = this.#read(offset, length, into);
     if (checksum(bytes) !== sum) throw new UnusableRecords("is damaged");
     return bytes;
   }
@@ -147,9 +155,11 @@ export class Records {
     return this.json<[string, T][]>(this.at(map, checksum(key) % map.length)).find(([it]) => it === key)?.[1];
   }
 
-  #read(offset: number, length: number): Buffer {
+  #read(offset: number, length: number, into?: Buffer): Buffer {
     const { size, read } = this.#file!;
-    const bytes = offset >= 0 && offset + length <= size ? Buffer.allocUnsafe(length) : undefined;
+    const bytes = offset >= 0 && offset + length <= size
+      ? into?.subarray(0, length) ?? Buffer.allocUnsafe(length)
+      : undefined;
     try {
       if (bytes && read(bytes, offset) === length) return bytes;
     } catch {

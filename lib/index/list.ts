@@ -6,6 +6,7 @@
  * that leaves a doubt, the answer is `undefined`, and the caller loads the whole.
  */
 
+import { Buffer } from "node:buffer";
 import { checksumOfFile, type Records } from "../fs/records.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
@@ -64,7 +65,6 @@ export function fromList<T>(config: Config, work: (list: SkillList) => T | undef
 export class SkillList {
   readonly #list: LockedList;
   readonly #sources: Source[];
-  readonly #pages = once(() => this.#list.names.map((page) => this.file.bytes(page)));
   readonly #itemAt = memoized((number: number) => this.file.json<ListedItem>(this.file.at(this.#list.items, number)));
 
   constructor(
@@ -85,12 +85,12 @@ export class SkillList {
   /** A catalog of the items that answer to some names or paths. The files of a nested skill depend on its family. */
   catalogNamed(requests: readonly string[]): Catalog | undefined {
     const keys = requests.flatMap((typed) => [typed, nameByPath(typed)]).map((key) => key.normalize());
-    const found = keys.flatMap((key) => this.#namesWith(JSON.stringify(key)).filter(([, own]) => own.includes(key)));
+    const found = this.#namesWith(keys).filter(([, own]) => own.some((key) => keys.includes(key)));
     const numbers = found.map(([number]) => number);
     return numbers.some((number) => this.#itemAt(number).isNested) ? undefined : this.catalogOf(numbers);
   }
 
-  readonly allNames: () => ListedName[] = once(() => this.#namesWith(""));
+  readonly allNames: () => ListedName[] = once(() => this.#namesWith([""]));
 
   /** The items that a search may give under the call's filters, in order of precedence. */
   searchable(): Int32Array {
@@ -139,19 +139,32 @@ export class SkillList {
     );
   }
 
-  readonly #matching = memoized(({ literal, matches }: SkillPattern): number[] =>
-    this.#namesWith(JSON.stringify(literal).slice(1, -1))
-      .filter(([, [name], alias, tags]) => matches({ name, alias: alias ?? undefined, tags })).map(([number]) => number)
+  readonly #matching = memoized(({ matches }: SkillPattern): number[] =>
+    this.#mayMatch().filter(([, [name], alias, tags]) => matches({ name, alias: alias ?? undefined, tags }))
+      .map(([number]) => number)
   );
 
-  /** The lines that hold some text. Looking for that is many times quicker than parsing every line. */
-  #namesWith(text: string): ListedName[] {
-    const lines: string[] = [];
-    for (const page of this.#pages()) {
-      for (let at = page.indexOf(text); at >= 0 && at < page.length; at = page.indexOf(text, at + 1)) {
-        lines.push(page.toString("utf8", page.lastIndexOf("\n", at) + 1, at = page.indexOf("\n", at)));
+  readonly #mayMatch = once(() => {
+    const patterns = this.layout.config.filters.flatMap((
+      { includes, exclusions },
+    ) => [...includes.flat(), ...exclusions]);
+    return this.#namesWith(patterns.map(({ literal }) => literal));
+  });
+
+  /** The lines that hold any of some texts. Looking for those is many times quicker than parsing every line. */
+  #namesWith(texts: string[]): ListedName[] {
+    const wanted = new Set(texts.map((text) => JSON.stringify(text).slice(1, -1)));
+    const lines = new Set<string>();
+    // Fresh memory for each page would cost more than reading it.
+    const buffer = Buffer.allocUnsafe(Math.max(0, ...this.#list.names.map(([, length]) => length)));
+    for (const extent of this.#list.names) {
+      const page = this.file.bytes(extent, buffer);
+      for (const text of wanted) {
+        for (let at = page.indexOf(text); at >= 0 && at < page.length; at = page.indexOf(text, at + 1)) {
+          lines.add(page.toString("utf8", page.lastIndexOf("\n", at) + 1, at = page.indexOf("\n", at)));
+        }
       }
     }
-    return JSON.parse(`[${lines}]`);
+    return JSON.parse(`[${[...lines]}]`);
   }
 }

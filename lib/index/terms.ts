@@ -59,8 +59,10 @@ export function writeTerms(
 /** It reads a term only when asked, so use it within `records.reading`. It may throw `UnusableRecords`. */
 export function readTerms(records: Records, stored: StoredTerms): TermIndex {
   const inSegments = memoized((term) => stored.segments.map((it) => records.lookUp<StoredPostings>(it, term)));
+  const lengths = new Uint16Array(stored.lengths[1] / Uint16Array.BYTES_PER_ELEMENT);
+  records.bytes(stored.lengths, Buffer.from(lengths.buffer));
   return {
-    lengths: new Uint16Array(new Uint8Array(records.bytes(stored.lengths)).buffer),
+    lengths,
     *postings(term, list) {
       for (const piece of inSegments(term).map((lists) => lists?.[list])) {
         if (piece) yield typeof piece === "string" ? Buffer.from(piece, "base64") : records.bytes(piece);

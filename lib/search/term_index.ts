@@ -81,9 +81,8 @@ export class TermCounter implements TermIndex {
     const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document))).slice();
     const sketch = encodeSketch(name, description, this.#count(number, BODY_FIELD, text));
     this.#sketches.set(number, sketch);
-    {
-      this.#postings.count(this.#chunks.read(usageSectionOf(text)).terms, BODY_FIELD, this.#numbers.size, USAGE_WEIGHT);
-    }
+    const usage = this.#chunks.read(usageSectionOf(text));
+    this.#postings.count(usage.terms, BODY_FIELD, this.#numbers.size, USAGE_WEIGHT);
     const asName = this.pick(nameTerm(document.name));
     if (asName) this.#postings.count(Int32Array.of(this.#numberOf(asName)), NAME_FIELD, this.#numbers.size);
     this.#postings.endDocument(number);
