@@ -1,7 +1,7 @@
 /** The manifests and settings that a run judges, and the commands and subagents that only a manifest makes known. */
 
-import { isMarkdown } from "../util/paths.ts";
-import { once } from "../util/values.ts";
+import { ancestors, isMarkdown } from "../util/paths.ts";
+import { firstDefined, once } from "../util/values.ts";
 import { pathNamedBy } from "./documents/find.ts";
 import { effectsOf } from "./documents/keys.ts";
 import { manifestsOf } from "./documents/manifests.ts";
@@ -41,5 +41,12 @@ export function roleFinder(project: Project): (path: string) => FileRole | undef
       })
     ));
   });
-  return (path) => roleByPlace(project.fs, path) ?? (isMarkdown(path) ? listed().get(path) : undefined);
+  // A manifest may list a folder, but one that lists its whole plugin does not make each page an item.
+  const listedRole = (path: string): FileRole | undefined =>
+    firstDefined(ancestors(path), (place) => manifestsOf(project).plugins.has(place) ? "other" : listed().get(place));
+  return (path) => {
+    const role = roleByPlace(project.fs, path);
+    if (role || !isMarkdown(path) || listed().size === 0) return role;
+    return /[\\/]readme\.md$/i.test(path) ? listed().get(path) : listedRole(path);
+  };
 }

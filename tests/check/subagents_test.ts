@@ -41,6 +41,7 @@ const CASES: [name: string, files: Record<string, unknown>, findings: string[]][
   ["a repeated key in a plugin, which loads", { ...PLUGIN, "kit/agents/aide.md": subagent("tools: Read\ntools: Grep\n") }, ["1 warning frontmatter"]],
   ["a plugin's subfolder", { ...PLUGIN, "kit/agents/team/aide.md": subagent("allowed-tools: Read\n") }, ["4 warning allowed-tools"]],
   ["a file that a manifest names", { "kit/.claude-plugin/plugin.json": { name: "kit", agents: ["./crew/aide.md"] }, "kit/crew/aide.md": subagent("allowed-tools: Read\n") }, ["4 warning allowed-tools"]],
+  ["a folder that a manifest names", { "kit/.cursor-plugin/plugin.json": { name: "kit", agents: "./crew/" }, "kit/crew/aide.md": subagent("allowed-tools: Read\n") }, ["4 warning allowed-tools"]],
   ["no frontmatter for an agent that asks for none", { ".cursor/agents/aide.md": "Help." }, []],
   ["pages beside the subagents", { [AIDE]: subagent(""), ".claude/agents/README.md": "Ours.", ".claude/agents/notes/style.md": "Be brief." }, []],
   ["no name", { [AIDE]: "---\ndescription: Helps.\n---\nHelp." }, ["1 error name"]],
