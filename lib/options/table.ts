@@ -118,7 +118,7 @@ const PROMPT_ROWS = {
   pin: { value: is.oneOrMore(is.SKILL_TEXT), commands: PROMPT, flag: "--pin NAME", help: "keep a skill's whole description under the budget" },
   query: { value: is.TEXT, commands: PROMPT, flag: "--query TEXT", help: "spend the budget on skills for this request first" },
   outputs: { value: is.TEXT_BY_NAME, commands: [...PROMPT, "expand", "call", "show"], help: "the output of each pending command that the host has run" },
-  mapPath: { value: is.oneOrMore(is.TEXT), commands: [...PROMPT, ...SERVING, "search", "show", "expand", "context"], flag: "--map-path HOST=GUEST", help: "write paths as a container sees them" },
+  mapPath: { value: is.oneOrMore(is.TEXT), commands: [...PROMPT, ...SERVING, "list", "search", "show", "expand", "context"], flag: "--map-path HOST=GUEST", help: "write paths as a container sees them" },
 } as const satisfies Record<string, OptionRow>;
 
 // deno-fmt-ignore

@@ -51,11 +51,16 @@ export const ALSO_AGENTS: readonly AlsoAgent[] = [...AGENTS, ...FOLDER_ONLY_AGEN
 /** In the order of `--as all`. */
 export const AGENT_NAMES: readonly AgentName[] = ["pi", "claude", "codex", "gemini", "copilot", "opencode", "cursor"];
 
-/** A file of an inline skill: its text, or an object with either `text` or `base64`. */
-export type InlineFile = string | { text?: string; base64?: string; executable?: boolean };
+/** A file of an inline skill: its text, its bytes, or an object with either `text` or `base64`. */
+export type InlineFile = string | Uint8Array | { text?: string; base64?: string; executable?: boolean };
 
-/** By the name of each skill's folder, its files by their paths from that folder. */
-export type InlineSkills = Readonly<Record<string, Readonly<Record<string, InlineFile>>>>;
+/** By the name of each skill's folder, its files by their paths from that folder, or as `Conversation.files` gives them. */
+export type InlineSkills = Readonly<
+  Record<
+    string,
+    Readonly<Record<string, InlineFile>> | readonly { path: string; data: Uint8Array; executable?: boolean }[]
+  >
+>;
 
 /** Where to look. Each key is the flag of the same name. */
 export interface SourceOptions {

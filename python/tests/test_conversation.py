@@ -34,6 +34,12 @@ class ConversationTest(ProjectTest):
         self.assertIn("Brew", resumed.prompt())
         self.assertEqual(resumed.touched("api/a.py").text, "")
 
+    def test_a_subagents_tools_have_their_folders_filled_in(self) -> None:
+        tools = "tools: Bash(${CLAUDE_PROJECT_DIR}/taste)"
+        self.write(".claude/agents/taster.md", f"---\nname: taster\ndescription: Tastes.\n{tools}\n---\nYou taste.")
+        [taster] = self.chat.subagents()
+        self.assertRegex(str(taster["tools"]), r"Bash\(/.+/taste\)")
+
     def test_todays_options_replace_all_but_the_marks_and_the_subagent(self) -> None:
         self.write(".claude/agents/taster.md", "---\nname: taster\ndescription: Tastes.\n---\nYou taste.")
         self.assertEqual([found["name"] for found in self.chat.subagents()], ["taster"])

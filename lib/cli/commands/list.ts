@@ -4,6 +4,7 @@ import type { Catalog } from "../../load/catalog.ts";
 import { ofKind } from "../../load/entry.ts";
 import type { Skill } from "../../parse/skill.ts";
 import type { Template } from "../../parse/template.ts";
+import { withToolFolders } from "../../use/placeholders.ts";
 import { orReport, type Report } from "../../util/diagnostic.ts";
 import { grouped, plural } from "../../util/text.ts";
 import { groupBy } from "../../util/values.ts";
@@ -18,7 +19,7 @@ interface ListRow {
 }
 
 export async function run(invocation: Invocation): Promise<Outcome> {
-  const { bodies, tokens } = invocation.flags;
+  const { bodies, tokens, conversation, mapPath } = invocation.flags;
   const catalog = openCatalog(invocation);
   addDiagnostics(invocation, unloadedSkillsNote(catalog));
   const report: Report = (finding) => invocation.diagnostics.push(finding);
@@ -32,7 +33,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
       ...costs,
       skills: withBodies(costs ? skills.map((skill) => ({ ...skill, tokens: costs.skills.get(skill.name) })) : skills),
       templates: withBodies(templates),
-      subagents: withBodies(subagents),
+      subagents: withBodies(conversation ? subagents.map((it) => withToolFolders(catalog, it, mapPath)) : subagents),
       pack,
     }),
     text: (screen) =>
@@ -125,13 +126,13 @@ function costReport(screen: Screen, { skills, sources, contextFiles, sections }:
 
 function chart(screen: Screen, title: string, columns: string[], rows: ChartRow[]): string[] {
   if (rows.length === 0) return [];
-  const dearest = rows.toSorted(({ figures: a }, { figures: b }) => b[0] - a[0] || b.at(-1)! - a.at(-1)!);
+  const costliest = rows.toSorted(({ figures: a }, { figures: b }) => b[0] - a[0] || b.at(-1)! - a.at(-1)!);
   const widths = columns.map((name, column) =>
     rows.reduce((most, { figures }) => Math.max(most, grouped(figures[column]).length), name.length)
   );
   const aligned = (texts: string[]): string => texts.map((text, column) => text.padStart(widths[column])).join("  ");
-  const cells = dearest.map(({ figures, label }): Cell[] => [
-    { text: bar(figures[0], dearest[0].figures[0]), style: "cyan" },
+  const cells = costliest.map(({ figures, label }): Cell[] => [
+    { text: bar(figures[0], costliest[0].figures[0]), style: "cyan" },
     aligned(figures.map(grouped)),
     label,
   ]);
