@@ -2,7 +2,8 @@
  * Usage: deno task bench [PART...] [DIR...] [--trees] [--size SKILLS]... [--rounds N] [--chart FILE]
  *
  * Each file in `parts/` is a part, and without a name all of them run. They time seeded trees or, given folders of
- * skills, those. `--trees` times both, and `--size` keeps only the trees of that size. `docs/performance.md` has the method.
+ * skills, those. `--trees` times both, and `--size` keeps only the trees of that size. `docs/dev/performance.md` has
+ * the method.
  */
 
 import { readdirSync } from "node:fs";
