@@ -15,14 +15,15 @@ export class McpProcess {
   readonly #lines: AsyncIterator<string>;
   #id = 0;
 
-  private constructor(folder: string) {
-    const [program, ...args] = withOnlyEnv({}, [BINARY, "mcp", "--quiet", "--scope", "", "--skills", folder]);
+  private constructor(folders: string[]) {
+    const sources = folders.flatMap((folder) => ["--skills", folder]);
+    const [program, ...args] = withOnlyEnv({}, [BINARY, "mcp", "--quiet", "--scope", "", ...sources]);
     this.#child = spawn(program, args);
     this.#lines = createInterface(this.#child.stdout)[Symbol.asyncIterator]();
   }
 
-  static async start(folder: string): Promise<McpProcess> {
-    const server = new McpProcess(folder);
+  static async start(...folders: string[]): Promise<McpProcess> {
+    const server = new McpProcess(folders);
     await server.#ask("initialize", HELLO);
     return server;
   }

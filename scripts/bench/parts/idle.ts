@@ -1,6 +1,6 @@
 /** What an MCP server costs while nobody asks, and how long it then takes to announce a change. For Linux. */
 
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -19,11 +19,10 @@ export async function run({ real, seeded }: Settings): Promise<void> {
 }
 
 async function rowFor({ label, folder: skills, sample: { name } }: Workload): Promise<string[]> {
-  // The edit goes to a folder beside a link to the skills, which so stay as they are.
+  // The edit goes to a second folder, so that the skills stay as they are.
   const folder = mkdtempSync(join(tmpdir(), "skillroot-bench-"));
-  symlinkSync(skills, join(folder, "skills"));
   try {
-    await using server = await McpProcess.start(folder);
+    await using server = await McpProcess.start(skills, folder);
     await server.call("load_skill", { name }, "</skill>");
     await sleep(SETTLING_MS);
     const before = server.usage().cpuMs;

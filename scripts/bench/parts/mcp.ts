@@ -1,6 +1,6 @@
 /** A warm MCP server against a cold call, and its memory while files change. For Linux. */
 
-import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadCatalog } from "../../../lib/mod.ts";
@@ -20,9 +20,8 @@ type Call = (server: McpProcess, index: number) => Promise<void>;
 
 export async function run({ real, seeded, rounds }: Settings): Promise<void> {
   for (const workload of [...real, ...seeded(10_000)]) {
-    // The edits go to a folder beside a link to the skills, which so stay as they are.
+    // The edits go to a second folder, so that the skills stay as they are.
     const folder = mkdtempSync(join(tmpdir(), "skillroot-bench-"));
-    symlinkSync(workload.folder, join(folder, "skills"));
     writeSkill(folder, "As it was.");
     try {
       await report(workload, folder, rounds);
@@ -32,8 +31,8 @@ export async function run({ real, seeded, rounds }: Settings): Promise<void> {
   }
 }
 
-async function report({ label }: Workload, folder: string, rounds: number): Promise<void> {
-  const skills = loadCatalog({ env: {}, skills: [folder], scope: [] }).skills.filter(isVisible);
+async function report({ label, folder: library }: Workload, folder: string, rounds: number): Promise<void> {
+  const skills = loadCatalog({ env: {}, skills: [library], scope: [] }).skills.filter(isVisible);
   const pick = (index: number) => skills[index * 7919 % skills.length];
   const calls: Record<string, Call> = {
     load_skill: (server, index) => server.call("load_skill", { name: pick(index).name }, "</skill>"),
@@ -42,13 +41,13 @@ async function report({ label }: Workload, folder: string, rounds: number): Prom
   };
 
   const rows = [];
-  await using server = await McpProcess.start(folder);
+  await using server = await McpProcess.start(library, folder);
   for (const [name, call] of Object.entries(calls)) {
     const [cold, warm]: number[][] = [[], []];
     for (let round = 0; round < rounds; round++) {
       cold.push(
         await timed(async () => {
-          await using fresh = await McpProcess.start(folder);
+          await using fresh = await McpProcess.start(library, folder);
           await call(fresh, round);
         }),
       );
