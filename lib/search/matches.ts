@@ -21,6 +21,8 @@ export interface Match extends RankedDocument {
 /** These bound the work: how many matches may be folded as copies, and among how many an original is looked for. */
 const MAX_COMPARED = 500;
 const MAX_ORIGINALS = 50;
+const BLOCK_BITS = 6;
+const FIRST_TIER = 48;
 
 export class Matches {
   readonly #distinct: Match[] = [];
@@ -81,29 +83,25 @@ export class Matches {
   }
 }
 
-/** The positions of the scores above 0, from the highest. A common word matches most skills, so this is a heap. */
+/**
+ * The positions of the scores above 0, from the highest. A common word matches most skills and few are needed, so they
+ * are sorted a tier at a time. The best scores of `count` blocks show how low a tier must reach to have that many.
+ */
 export function* bestFirst(scores: Float32Array): Generator<number> {
-  const heap = new Int32Array(scores.length);
-  let size = 0;
-  for (let position = 0; position < scores.length; position++) if (scores[position] > 0) heap[size++] = position;
-  for (let at = (size >> 1) - 1; at >= 0; at--) siftDown(heap, size, at, scores);
-  while (size > 0) {
-    yield heap[0];
-    heap[0] = heap[--size];
-    siftDown(heap, size, 0, scores);
+  const bests = new Float32Array((scores.length >> BLOCK_BITS) + 1);
+  for (let at = 0; at < scores.length; at++) {
+    if (scores[at] > bests[at >> BLOCK_BITS]) bests[at >> BLOCK_BITS] = scores[at];
+  }
+  bests.sort().reverse();
+  for (let count = FIRST_TIER, ceiling = Infinity; ceiling > 0; count *= 8) {
+    const floor = bests[count] ?? 0;
+    yield* positionsBetween(scores, floor, ceiling).sort((a, b) => scores[b] - scores[a]);
+    ceiling = floor;
   }
 }
 
-function siftDown(heap: Int32Array, size: number, at: number, scores: Float32Array): void {
-  const position = heap[at];
-  for (let child = 2 * at + 1; child < size; at = child, child = 2 * at + 1) {
-    if (child + 1 < size && isBetter(heap[child + 1], heap[child], scores)) child++;
-    if (isBetter(position, heap[child], scores)) break;
-    heap[at] = heap[child];
-  }
-  heap[at] = position;
-}
-
-function isBetter(position: number, other: number, scores: Float32Array): boolean {
-  return scores[position] > scores[other] || (scores[position] === scores[other] && position < other);
+function positionsBetween(scores: Float32Array, floor: number, ceiling: number): number[] {
+  const positions: number[] = [];
+  for (let at = 0; at < scores.length; at++) if (scores[at] > floor && scores[at] <= ceiling) positions.push(at);
+  return positions;
 }

@@ -127,8 +127,9 @@ class Scorer implements Scores {
   }
 
   best(): number {
+    const { totals } = this;
     let best = 0;
-    for (const score of this.totals) if (score > best) best = score;
+    for (let number = 0; number < totals.length; number++) if (totals[number] > best) best = totals[number];
     return best;
   }
 
