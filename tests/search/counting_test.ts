@@ -64,3 +64,11 @@ Deno.test("the heap gives the scores above 0 as a stable sort would", async () =
     runs(200),
   );
 });
+
+Deno.test("matches come best first across tiers, however many tie", () => {
+  for (const kinds of [1, 3, 1000, 1e6]) {
+    const scores = Float32Array.from({ length: 30_000 }, (_, at) => (Math.imul(at, 0x9e3779b1) >>> 8) % (kinds + 1));
+    const sorted = [...scores.keys()].filter((at) => scores[at] > 0).sort((a, b) => scores[b] - scores[a] || a - b);
+    assert.deepEqual([...bestFirst(scores)], sorted);
+  }
+});
