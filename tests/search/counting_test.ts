@@ -55,7 +55,7 @@ Deno.test("postings are read as they were counted, while terms outgrow their pla
   );
 });
 
-Deno.test("the heap gives the scores above 0 as a stable sort would", async () => {
+Deno.test("the scores above 0 come as a stable sort would give them", async () => {
   await fc.assert(
     fc.property(fc.array(fc.nat(5), { maxLength: 40, size: "max" }), (scores) => {
       const sorted = [...scores.keys()].filter((at) => scores[at] > 0).sort((a, b) => scores[b] - scores[a]);
