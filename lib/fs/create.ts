@@ -3,7 +3,7 @@
  * that is killed leaves no part of one. Each function throws the system's error.
  */
 
-import { lstatSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDraft, makeFolder } from "./write.ts";
 
@@ -37,9 +37,13 @@ export function createFiles(folder: string, existing: string, files: readonly Ne
     }
   } catch (error) {
     for (const name of moved) renameSync(join(folder, name), join(draft, name));
-    throw error;
-  } finally {
     rmSync(draft, { recursive: true, force: true });
+    throw error;
+  }
+  try {
+    rmdirSync(draft);
+  } catch {
+    // The files are in place. Windows may hold an empty folder open, and a later writer clears it.
   }
 }
 
