@@ -5,6 +5,7 @@ import { digestOf } from "../load/lock_file.ts";
 import { NOT_INDEXED } from "../search/collection.ts";
 import type { BodySource, CountedSkills, Searchable, StoredWords } from "../search/term_cache.ts";
 import { hasSameSummary } from "../search/term_index.ts";
+import { comparable } from "../util/paths.ts";
 import { type IndexHeader, isUnchanged, readIndex, type StoredDocument } from "./format.ts";
 import { readTerms } from "./terms.ts";
 
@@ -25,7 +26,7 @@ export class IndexedWords implements StoredWords {
       const byPath = this.#byPath ??= this.#documentsIn(header);
       const taken = new Set<NumberedDocument>();
       const numbers = Int32Array.from(skills, (skill) => {
-        const stored = byPath.get(skill.path);
+        const stored = byPath.get(comparable(skill.path));
         if (!stored || taken.has(stored) || !hasSameSummary(stored.document, skill)) return NOT_INDEXED;
         const digest = (): string => digestOf(source.bodyOf(skill));
         stored.hasSameBody ??= isUnchanged(stored.document, source.fingerprintOf(skill), digest);
@@ -38,6 +39,6 @@ export class IndexedWords implements StoredWords {
 
   #documentsIn({ documents }: IndexHeader): Map<string, NumberedDocument> {
     const all = documents.flatMap((page) => this.file.json<StoredDocument[]>(page));
-    return new Map(all.map((document, number) => [document.path, { number, document }]));
+    return new Map(all.map((document, number) => [comparable(document.path), { number, document }]));
   }
 }
