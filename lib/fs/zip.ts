@@ -17,7 +17,7 @@ export const MAX_ARCHIVE_BYTES = 64 * MIB;
 export const MAX_UNPACKED_BYTES = 256 * MIB;
 /** Files and folders, with the folders that only a file's name implies. */
 export const MAX_ARCHIVE_ENTRIES = 50_000;
-export const MAX_ENTRY_NAME_LENGTH = 1024;
+const MAX_ENTRY_NAME_LENGTH = 1024;
 
 /** Small files stay unpacked up to this total for a load, since most are read again at once. */
 export const MAX_KEPT_BYTES = 16 * MIB;

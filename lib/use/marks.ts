@@ -117,7 +117,3 @@ export function isSentSince(delivered: string[], before: readonly string[] = [],
   const [known, texts] = [new Set(before), new Set(delivered.map(textOf))];
   return now.some((mark) => !known.has(mark) && texts.has(textOf(mark)));
 }
-
-export function markedNames(options: SeenOptions, ...kinds: (TextKind | UseKind)[]): string[] {
-  return decodeMarks(options, kinds).map(([, subject]) => subject);
-}
