@@ -3,10 +3,11 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Reader } from "../fs/reader.ts";
 import type { SourceSpec, Switches } from "../load/profile.ts";
+import { eachSwitch } from "../load/shared_switches.ts";
 import { valueOf } from "../util/diagnostic.ts";
 import { child } from "../util/paths.ts";
 import { policyReader } from "./codex/skills.ts";
-import { allSwitches, type OffBecause } from "./switches.ts";
+import { allSwitches } from "./switches.ts";
 
 /** `theirs` are the sources of the other agents. */
 export function withTheirSwitches(shared: SourceSpec, theirs: SourceSpec[]): SourceSpec {
@@ -17,7 +18,7 @@ export function withTheirSwitches(shared: SourceSpec, theirs: SourceSpec[]): Sou
 
 /** An agent's switches, for the skills that its own folder links to. That folder need not be loaded, or be loadable. */
 function throughLinks(spec: SourceSpec): Switches {
-  const linked = (key: keyof Switches): OffBecause => (file, source) => {
+  return eachSwitch((key) => (file, source) => {
     const { reader } = source;
     const name = basename(file.dir);
     const dir = child(spec.path, name);
@@ -26,12 +27,7 @@ function throughLinks(spec: SourceSpec): Switches {
     const isLinked = reason &&
       targetOf(reader, child(targetOf(reader, spec.path), name)) === reader.fs.canonical(file.dir);
     return isLinked ? reason : undefined;
-  };
-  return {
-    offBecause: linked("offBecause"),
-    hiddenBecause: linked("hiddenBecause"),
-    nameOnlyBecause: linked("nameOnlyBecause"),
-  };
+  });
 }
 
 /** Git may have checked the link out as a file that holds its target. */

@@ -1,6 +1,7 @@
 /** The usual shapes of an off switch in settings. Each fails closed: what cannot be made out counts as off. */
 
 import type { AgentSettings, ProfileContext, Switches } from "../load/profile.ts";
+import { eachSwitch } from "../load/shared_switches.ts";
 import { boundedMatcher, GLOB_LIMITS, isGlobWithinLimits } from "../match/glob.ts";
 import { type Settings, Unclear } from "../parse/settings.ts";
 import { GLOB_STEPS_A_FILE } from "../util/limits.ts";
@@ -80,12 +81,7 @@ export function anySwitch(...switches: (OffBecause | undefined)[]): OffBecause {
 export function allSwitches(all: (Switches | undefined)[]): Switches | undefined {
   const present = all.filter((switches) => switches !== undefined);
   if (present.length <= 1) return present[0];
-  const any = (key: keyof Switches): OffBecause => anySwitch(...present.map((switches) => switches[key]));
-  return {
-    offBecause: any("offBecause"),
-    hiddenBecause: any("hiddenBecause"),
-    nameOnlyBecause: any("nameOnlyBecause"),
-  };
+  return eachSwitch((key) => anySwitch(...present.map((switches) => switches[key])));
 }
 
 /** A list of names under `keys`, in any of the files. */

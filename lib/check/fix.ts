@@ -7,7 +7,7 @@ import { dirname, join, relative } from "node:path";
 import type { FileSystem } from "../fs/file_system.ts";
 import { assertWritable, clearDrafts, makeLink, replaceFile, writeDraft } from "../fs/write.ts";
 import { type Diagnostic, diagnostic, valueOf } from "../util/diagnostic.ts";
-import { ancestors, isWithin } from "../util/paths.ts";
+import { isWithin } from "../util/paths.ts";
 import { reasonFor } from "../util/system_error.ts";
 import { exactText, withLf } from "../util/text.ts";
 import { type Fields, groupBy } from "../util/values.ts";
@@ -38,7 +38,7 @@ export function mayWrite({ project: { fs, layout }, beyond = [], isForeign }: Ch
 
 /** Where a path that is not there yet would really be. */
 function realPathToBe(fs: FileSystem, path: string): string {
-  const there = ancestors(path).find((place) => fs.lstat(place))!;
+  const there = fs.nearestPresent(path);
   return join(fs.canonical(there), relative(there, path));
 }
 

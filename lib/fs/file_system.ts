@@ -1,6 +1,7 @@
 /** What loading asks of a volume. Nothing here throws, waits on a pipe, or reads past a limit. */
 
 import { Buffer } from "node:buffer";
+import { dirname } from "node:path";
 import { Failure, failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_FILE_BYTES } from "../util/limits.ts";
 import { child } from "../util/paths.ts";
@@ -56,6 +57,12 @@ export class FileSystem {
 
   isLink(path: string): boolean {
     return valueOf(this.lstat(path))?.isSymbolicLink() ?? false;
+  }
+
+  /** `path` itself, or the nearest place above it where something is, even a dead link or what cannot be read. */
+  nearestPresent(path: string): string {
+    while (!this.lstat(path) && path !== dirname(path)) path = dirname(path);
+    return path;
   }
 
   /** True if something is at `path`, other than an empty folder. */

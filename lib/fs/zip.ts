@@ -6,12 +6,10 @@
 import { Buffer } from "node:buffer";
 import process from "node:process";
 import { type Diagnostic, diagnostic, Failure, failure } from "../util/diagnostic.ts";
-import { MAX_BUNDLED_FILE_BYTES } from "../util/limits.ts";
+import { MAX_BUNDLED_FILE_BYTES, MIB } from "../util/limits.ts";
 import { grouped, quote } from "../util/text.ts";
 import { WorkBudget } from "../util/work_budget.ts";
 import { type ZipRecord, zipRecords } from "./zip_directory.ts";
-
-const MIB = 2 ** 20;
 
 export const MAX_ARCHIVE_BYTES = 64 * MIB;
 export const MAX_UNPACKED_BYTES = 256 * MIB;

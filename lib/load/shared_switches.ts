@@ -13,16 +13,21 @@ export function sharedSwitches(scans: readonly Scan[]): (source: Source) => Swit
       if (file.kind !== "path" && file.fate !== "skipped") appendTo(ways, file.realPath, { file, source });
     }
   }
-  const shared = (key: keyof Switches): Switches[typeof key] => (own, ownSource) =>
+  const switches = eachSwitch((key) => (own, ownSource) =>
     ownSource.switches?.[key]?.(own, ownSource) ??
       firstDefined(
         ways.get(own.realPath),
         ({ file, source }) => source === ownSource ? undefined : source.switches![key]?.(file, source),
-      );
-  const switches = {
-    offBecause: shared("offBecause"),
-    hiddenBecause: shared("hiddenBecause"),
-    nameOnlyBecause: shared("nameOnlyBecause"),
-  };
+      )
+  );
   return (source) => source.sharesSwitches && ways.size > 0 ? switches : source.switches;
+}
+
+/** Every kind of switch, made in one way. So a new kind cannot be left out where switches are joined. */
+export function eachSwitch(make: (key: keyof Switches) => NonNullable<Switches[keyof Switches]>): Required<Switches> {
+  return {
+    offBecause: make("offBecause"),
+    hiddenBecause: make("hiddenBecause"),
+    nameOnlyBecause: make("nameOnlyBecause"),
+  };
 }

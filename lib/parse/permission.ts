@@ -1,6 +1,6 @@
 /** opencode's `permission`: rules in order, of which the last that matches wins, turned into lists of tools. */
 
-import { booleanOf, type Fields, isFields } from "../util/values.ts";
+import { booleanOf, type Fields, fieldsOf, isFields } from "../util/values.ts";
 
 /** What a host may grant. A tool may be narrowed to some of its uses, as in `Bash(git *)`. */
 export interface ToolLimits {
@@ -36,7 +36,7 @@ function answersIn(value: unknown): Fields {
 
 /** `permission`, laid over the older `tools`, which is an object of switches. */
 export function permissionOf({ tools, permission }: Fields): Fields {
-  const switches = Object.entries(isFields(tools) ? tools : {});
+  const switches = Object.entries(fieldsOf(tools));
   const older = switches.flatMap((
     [tool, isOn],
   ) => [[tool, isOn], ...EDITING_KEYS.includes(tool) ? [["edit", isOn]] : []]);

@@ -1,7 +1,7 @@
 /** What a skill says that it needs, under the keys of OpenClaw and of Hermes. Nothing is checked on this machine. */
 
 import { splitList } from "../util/text.ts";
-import { asList, booleanOf, type Fields, isFields, textsOf } from "../util/values.ts";
+import { asList, booleanOf, type Fields, fieldsOf, isFields, textsOf } from "../util/values.ts";
 import { strictJson } from "./json.ts";
 
 /** What must be there, on the machine that runs the model's tools, for a skill to work. */
@@ -52,10 +52,6 @@ function openclawFields(metadata: unknown): Fields | undefined {
   if (!isFields(fields)) return undefined;
   const key = OPENCLAW_KEYS.find((key) => fields[key]);
   return key ? fieldsOf(fields[key]) : undefined;
-}
-
-function fieldsOf(value: unknown): Fields {
-  return isFields(value) ? value : {};
 }
 
 /** Each list is of names, or of records with a `name`, or is one text with commas. */

@@ -206,8 +206,7 @@ export function readSettings(
 /** A folder on the way to an absent file may be a dead link, or one checked out as text, with the file behind it. */
 function unusableLinkAbove(reader: Reader, path: string): Failure | undefined {
   const { fs } = reader;
-  let folder = dirname(path);
-  while (!fs.lstat(folder) && folder !== dirname(folder)) folder = dirname(folder);
+  const folder = fs.nearestPresent(dirname(path));
   const stats = reader.stat(folder);
   if (!stats || valueOf(stats)?.isFile() === false || isOutside(reader, dirname(folder))) return undefined;
   if (stats instanceof Failure) return stats.diagnostic.code === "broken-link" ? stats : undefined;

@@ -1,7 +1,7 @@
 /** Lists of tools and tags, and the limits that a subagent's keys put on its tools, in every agent's form. */
 
 import { splitList } from "../util/text.ts";
-import { type Fields, isFields, textsOf } from "../util/values.ts";
+import { type Fields, fieldsOf, isFields, textsOf } from "../util/values.ts";
 import { limitsByPermission, matchesWildcard, permissionOf, type ToolLimits } from "./permission.ts";
 
 const ALLOWING_KEY = /^(?:allowed[-_]?)?tools$/i;
@@ -30,9 +30,7 @@ export function toolLimitsIn(written: Fields, inherited: Fields = {}): ToolLimit
     Object.entries(written).filter(([key, value]) => form.test(key) && (value ?? null) !== null).map(([, it]) => it);
   const allowing = valuesOf(ALLOWING_KEY);
   // `permissions` is opencode's key misspelt, or has the lists of Claude Code's settings.
-  const { allow: _allow, ask: _ask, deny, ...misspelt } = isFields(written.permissions)
-    ? written.permissions
-    : {} as Fields;
+  const { allow: _allow, ask: _ask, deny, ...misspelt } = fieldsOf(written.permissions);
   const switches: Fields = Object.assign({}, ...allowing.filter(isFields));
   const own = permissionOf({ tools: switches, permission: written.permission });
   const denied = [...valuesOf(DENYING_KEY), deny].flatMap((value) =>

@@ -13,7 +13,7 @@ import { hiddenText } from "../check/rules/text.ts";
 import type { KeyPath } from "../parse/positions.ts";
 import { isMarkdown } from "../util/paths.ts";
 import { firstCharacters } from "../util/text.ts";
-import { isFields } from "../util/values.ts";
+import { fieldsOf, isFields } from "../util/values.ts";
 import { hostsInCommand, hostsInProse, hostsInScript, type HostUse } from "./hosts.ts";
 import { isScript, type Part, textOfPart } from "./part.ts";
 import { ruleReaderFor } from "./rule_files.ts";
@@ -102,7 +102,7 @@ function hosts(uses: HostUse[], at?: number): Unplaced[] {
 }
 
 function* inKeys(document: SettingsDocument): Generator<Unplaced> {
-  const written = isFields(document.value) ? document.value : {};
+  const written = fieldsOf(document.value);
   const author = document.file.kind === "subagent" ? authorOf(document.file.path) : undefined;
   const unread = author ? unreadLimitKeys(author, written) : [];
   const isDropped = document.place && isDroppedByClaude(document as PlacedSettings);

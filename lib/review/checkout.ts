@@ -12,6 +12,7 @@ import type { Reader } from "../fs/reader.ts";
 import { isArchiveName } from "../fs/zip.ts";
 import type { Config } from "../load/config.ts";
 import type { ItemKind } from "../load/entry.ts";
+import { isUnseen } from "../load/project_files.ts";
 import { isFoundFile, walk, type WalkItem } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
 import { isSkillPath } from "../parse/dialect.ts";
@@ -216,9 +217,7 @@ export class Checkout {
     const home = homeFolderOf(path, this.root, plugins);
     const problem = isFoundFile(item) ? undefined : item.problem;
     // A folder that cannot be listed may hold instructions, wherever it is.
-    if (problem && !home && (problem.code === "unreadable" || problem.code === "walk-limit")) {
-      this.findings.push(problem);
-    }
+    if (problem && !home && isUnseen(problem)) this.findings.push(problem);
     if (!home || this.parts.has(this.#placeOf(path))) return undefined;
     const isKnown = isFoundFile(item) && this.parts.has(this.#placeOf(item.realPath));
     if (isKnown && !this.#reader.fs.isLink(path)) return undefined;

@@ -17,7 +17,7 @@ import {
 import { MAX_FILE_BYTES } from "../util/limits.ts";
 import { type InputLine, readLines } from "../util/lines.ts";
 import { decodeText } from "../util/text.ts";
-import { isFields } from "../util/values.ts";
+import { fieldsOf } from "../util/values.ts";
 
 /** The one request that stays open, for as long as the client wants notifications. */
 const LISTEN = "subscriptions/listen";
@@ -81,7 +81,7 @@ export class LineTransport implements Transport {
       return parseJSONRPCMessage(value);
     } catch {
       if (value === undefined) return this.#refuse(ProtocolErrorCode.ParseError, "The message is not valid JSON.");
-      const fields = isFields(value) ? value : {};
+      const fields = fieldsOf(value);
       // Two peers that answered each other's errors would never stop.
       if ("error" in fields && !("method" in fields)) return;
       const id = typeof fields.id === "string" || Number.isSafeInteger(fields.id) ? fields.id : undefined;

@@ -8,7 +8,7 @@ import { Reader } from "../fs/reader.ts";
 import type { GitConfig } from "../match/ignore.ts";
 import { Failure } from "../util/diagnostic.ts";
 import { type Host, pathVariable, resolveTyped, variable } from "../util/host.ts";
-import { asList, booleanOf, isFields } from "../util/values.ts";
+import { asList, booleanOf, fieldsOf } from "../util/values.ts";
 
 /** As in git. */
 const MAX_INCLUDE_DEPTH = 10;
@@ -77,7 +77,7 @@ function parseConfig(text: string): (section: string, key: string) => string[] {
   const plain = text.replace(/^[ \t]*\[([\w.-]+)(?:[ \t]+".*")?\]/gm, (_, name: string) => `[${name.toLowerCase()}]\n`);
   const sections: Record<string, unknown> = parse(plain, { bracketedArray: false });
   return (section, key) =>
-    Object.entries(isFields(sections[section]) ? sections[section] : {})
+    Object.entries(fieldsOf(sections[section]))
       .flatMap(([name, value]) => name.toLowerCase() === key ? asList(value) : [])
       .map((value) => String(value).replaceAll('"', ""));
 }

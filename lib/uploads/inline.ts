@@ -9,7 +9,7 @@ import { failure } from "../util/diagnostic.ts";
 import type { InlineSkills } from "../util/names.ts";
 import { child } from "../util/paths.ts";
 import { quote } from "../util/text.ts";
-import { isFields } from "../util/values.ts";
+import { type Fields, fieldsOf, isFields } from "../util/values.ts";
 import { addToTree, isPlainName } from "./tree.ts";
 
 /** The folder that they seem to be in. Nothing is there on the disk. */
@@ -67,7 +67,7 @@ function folderOf(row: unknown): MemoryFolder | string {
 }
 
 function fileOf(content: unknown): MemoryFile | undefined {
-  const fields = typeof content === "string" ? { text: content } : isFields(content) ? content : {};
+  const fields: Fields = typeof content === "string" ? { text: content } : fieldsOf(content);
   const { text, base64, executable } = fields;
   const isKnown = Object.keys(fields).every((key) => ["text", "base64", "executable"].includes(key));
   const hasOneContent = [text, base64].filter((value) => value !== undefined && value !== null).length === 1;

@@ -5,7 +5,7 @@ import type { Template } from "../parse/template.ts";
 import { diagnostic } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
 import { MAX_PATH_LENGTH } from "../util/limits.ts";
-import { firstCharacters, quote, withLf } from "../util/text.ts";
+import { abridged, firstCharacters, quote, withLf } from "../util/text.ts";
 import { type Action, ACTION_SYNTAXES, blanked } from "./actions.ts";
 import type { TypedArguments } from "./arguments.ts";
 import { attachedFiles, type NamedPath } from "./attachments.ts";
@@ -81,15 +81,10 @@ export function pendingAmong(commands: readonly AskedCommand[]): string[] {
 export function notRunLine({ commands, isRestored }: FilledBody): string {
   const missing = new Set(commands.filter(({ output }) => output === undefined).map(({ command }) => command));
   if (missing.size === 0) return "";
-  const names = Array.from(missing, briefly).join(", ");
+  const names = Array.from(missing, (command) => JSON.stringify(abridged(command, LONGEST_QUOTE))).join(", ");
   return `[These commands were not run${
     isRestored ? " again" : ""
   }, so the text has them in place of their output: ${names}]`;
-}
-
-function briefly(command: string): string {
-  const start = firstCharacters(command, LONGEST_QUOTE);
-  return JSON.stringify(start === command ? command : `${start}…`);
 }
 
 /** For each action, the placeholders in it. Both lists are in order. */

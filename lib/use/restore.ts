@@ -6,7 +6,7 @@ import { isVisible, type Skill } from "../parse/skill.ts";
 import type { Template } from "../parse/template.ts";
 import { type Report, SkillrootError } from "../util/diagnostic.ts";
 import { inertText } from "../util/markup.ts";
-import { estimateTokens, firstCharacters } from "../util/text.ts";
+import { abridged, estimateTokens } from "../util/text.ts";
 import { once } from "../util/values.ts";
 import { argumentsOf, type TypedArguments } from "./arguments.ts";
 import { type UseMark, useMarks } from "./marks.ts";
@@ -68,9 +68,7 @@ function latestUses(request: SkillRequest, marks: UseMark[]): Map<Skill | Templa
 }
 
 function reminderOf(name: string, typed: TypedArguments): string {
-  const whole = argumentsOf(typed).typed;
-  const start = firstCharacters(whole, LONGEST_ARGUMENTS);
-  const call = JSON.stringify({ name, arguments: start === whole ? whole : `${start}…` });
+  const call = JSON.stringify({ name, arguments: abridged(argumentsOf(typed).typed, LONGEST_ARGUMENTS) });
   return inertText(`[This one did not fit here. To go on with it, call load_skill again: ${call}]`);
 }
 

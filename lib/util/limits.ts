@@ -1,7 +1,7 @@
 /** The bounds on what is loaded. `docs/diagnostics.md` lists them for users. */
 
 const KIB = 1024;
-const MIB = 1024 * KIB;
+export const MIB = 1024 * KIB;
 
 export const MAX_FILE_BYTES = 4 * MIB;
 /** A bundled file on the command line, which may be an image or an archive. */

@@ -49,6 +49,12 @@ export function firstCharacters(text: string, count: number): string {
   return text.slice(0, end);
 }
 
+/** With an ellipsis in place of all past `count` characters. */
+export function abridged(text: string, count: number): string {
+  const start = firstCharacters(text, count);
+  return start === text ? text : `${start}…`;
+}
+
 /** The line, counted from 1, that holds `offset`. */
 export function lineAt(text: string, offset: number): number {
   return offset === 0 ? 1 : withLf(text.slice(0, offset)).split("\n").length;
@@ -56,8 +62,7 @@ export function lineAt(text: string, offset: number): number {
 
 /** A user's value as messages show it: quoted, and cut if long. */
 export function quote(value: string): string {
-  const start = firstCharacters(value, 80);
-  return JSON.stringify(start === value ? value : `${start}…`);
+  return JSON.stringify(abridged(value, 80));
 }
 
 /** Every code unit as JSON escapes it, such as `\u001b`. */

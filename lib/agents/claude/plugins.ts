@@ -7,7 +7,17 @@ import type { Settings } from "../../parse/settings.ts";
 import { MAX_FOLDERS_PROBED } from "../../util/limits.ts";
 import { child } from "../../util/paths.ts";
 import { quote } from "../../util/text.ts";
-import { asList, booleanOf, type Fields, isFields, memoized, once, textOrNull, textsOf } from "../../util/values.ts";
+import {
+  asList,
+  booleanOf,
+  type Fields,
+  fieldsOf,
+  isFields,
+  memoized,
+  once,
+  textOrNull,
+  textsOf,
+} from "../../util/values.ts";
 import { mainCheckout, within } from "../folders.ts";
 import {
   listedPlugin,
@@ -195,7 +205,7 @@ function sourcesOf(
 /** `commands` as an object, which gives each command a name, and a file or its text. */
 function declaredCommands(manifest: Settings, root: string, dialect: Dialect, switches: Switches): SourceSpec[] {
   return manifest.entries("commands").flatMap(([name, value]) => {
-    const { source, content, description, argumentHint } = isFields(value) ? value : {} as Fields;
+    const { source, content, description, argumentHint } = fieldsOf(value);
     const spec = claudeCommands({ ...dialect, nameOf: () => name, aliasOf: () => name }, switches);
     if (typeof source === "string") return sourcesAt("package", [resolve(root, source)], spec);
     const inline = { name, fields: { description, "argument-hint": argumentHint }, body: String(content) };

@@ -4,10 +4,10 @@ import { dirname, join, relative, resolve, sep } from "node:path";
 import type { KeyPath } from "../../parse/positions.ts";
 import { causeOf } from "../../util/diagnostic.ts";
 import { MAX_WALK_DEPTH } from "../../util/limits.ts";
-import { ancestors, isWithin } from "../../util/paths.ts";
+import { isWithin } from "../../util/paths.ts";
 import { isTypoOf } from "../../util/suggest.ts";
 import { quote } from "../../util/text.ts";
-import { type Fields, isFields, textOrNull } from "../../util/values.ts";
+import { type Fields, fieldsOf, isFields, textOrNull } from "../../util/values.ts";
 import type { Rule, RuleFault } from "../document.ts";
 import type { Effect, Setting } from "../documents/effects.ts";
 import { baseOf, isDroppedByClaude, isForClaude, pathNamedBy, type PlacedSettings } from "../documents/find.ts";
@@ -103,7 +103,7 @@ function* refusedByClaude(document: PlacedSettings, fields: Fields): Generator<R
     }.`;
     yield faultAt(document, [key], cause, `Give it ${form}.`);
   }
-  for (const event of Object.keys(isFields(fields.hooks) ? fields.hooks : {})) {
+  for (const event of Object.keys(fieldsOf(fields.hooks))) {
     const meant = !CLAUDE_EVENTS.includes(event) && CLAUDE_EVENTS.find((known) => isTypoOf(event, known));
     const cause = `The agent claude has no event ${quote(event)}, so its hooks never run.`;
     if (meant) yield faultAt(document, ["hooks", event], cause, `Did you mean ${quote(meant)}?`);
@@ -197,7 +197,7 @@ function isMissing(path: string, project: Project): boolean {
   if (!isWithin(root, path) || relative(root, path).split(sep).length > MAX_WALK_DEPTH || path.includes("\0")) {
     return false;
   }
-  const nearest = ancestors(path).find((place) => fs.lstat(place))!;
+  const nearest = fs.nearestPresent(path);
   if (nearest === path || layout.trust.project.folderRefusal(nearest)) return false;
   const mayBeSubmodule = !fs.holdsAnything(nearest) && fs.exists(join(root, ".gitmodules"));
   return !mayBeSubmodule && !project.isIgnored(path) && !project.isIgnored(join(path, "x"));
