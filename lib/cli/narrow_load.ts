@@ -21,15 +21,19 @@ const GENERAL_CODES: readonly Code[] = [
   "untrusted",
 ];
 
-/** These may answer from the list of skills in an index that was built under the call's lock. */
-const MAY_USE_A_LIST = ["show", "call"];
-
 const ONLY_SKILLS_AND_TEMPLATES: CatalogOptions = { without: ["subagents", "system", "append", "context"] };
 
-/** A catalog for a request that concerns these names, and that may reach into other skills. */
-export function openCatalogFor(invocation: Invocation, names: readonly string[], needsOthers?: boolean): Catalog {
-  const loadCold = (config: Config): Catalog =>
-    MAY_USE_A_LIST.includes(invocation.command!) && !needsOthers ? loadNamed(config, names[0]) : load(config);
+/** A catalog for a request about one skill alone, which the list in an index may answer. */
+export function openCatalogNamed(invocation: Invocation, name: string): Catalog {
+  return openCatalogFor(invocation, [name], (config) => loadNamed(config, name));
+}
+
+/** A catalog for a request that concerns these names. */
+export function openCatalogFor(
+  invocation: Invocation,
+  names: readonly string[],
+  loadCold: (config: Config) => Catalog = load,
+): Catalog {
   // An inline skill outranks whatever has just been written under its name.
   const onDisk = names.filter((name) => !Object.hasOwn(invocation.flags.inlineSkills ?? {}, name));
   const catalog = warmCatalog(invocation, ONLY_SKILLS_AND_TEMPLATES, (live) => live.forSkill(...onDisk)) ??

@@ -5,7 +5,7 @@ import { callTool, CONVERSATION_LIMITS, offeredTools, SERVED_LIMITS } from "../.
 import type { Diagnostic } from "../../util/diagnostic.ts";
 import { PathMap } from "../../util/path_map.ts";
 import { addDiagnostics, type Invocation, openCatalog, type Outcome, textOrStdin } from "../invocation.ts";
-import { openAndSearch, openCatalogFor, openCatalogForFiles, reportAbout } from "../narrow_load.ts";
+import { openAndSearch, openCatalogForFiles, openCatalogNamed, reportAbout } from "../narrow_load.ts";
 
 export async function run(invocation: Invocation): Promise<Outcome> {
   const [name, typed = "{}"] = invocation.args;
@@ -24,7 +24,7 @@ export async function run(invocation: Invocation): Promise<Outcome> {
   const source: CatalogSource = {
     whole: () => loading(() => openCatalog(invocation)),
     forFiles: () => loading(() => openCatalogForFiles(invocation)),
-    forSkill: (skill) => loading(() => openCatalogFor(invocation, [skill])),
+    forSkill: (skill) => loading(() => openCatalogNamed(invocation, skill)),
     async search(query, limit) {
       const { catalog, results } = await openAndSearch(invocation, query, limit).catch((error) => {
         throw fault = error;

@@ -1,12 +1,15 @@
 import { Buffer } from "node:buffer";
 import { pickOptions } from "../../options/check.ts";
+import { mayLeaveSkill } from "../../use/bundled_path.ts";
 import { openBundledFile, SHOW_KEYS, type ShownFile, showSkill } from "../../use/show.ts";
 import { addDiagnostics, type Invocation, type Outcome } from "../invocation.ts";
-import { openCatalogFor } from "../narrow_load.ts";
+import { openCatalogFor, openCatalogNamed } from "../narrow_load.ts";
 
 export function run(invocation: Invocation): Outcome {
   const [name, file] = invocation.args;
-  const catalog = openCatalogFor(invocation, [name], file?.includes(".."));
+  const catalog = mayLeaveSkill(name, file ?? "")
+    ? openCatalogFor(invocation, [name])
+    : openCatalogNamed(invocation, name);
   // A whole command line would have to repeat the source flags, which may hold the host's paths.
   const nextPage = (page: number): string => `run this command again with --page ${page}`;
   const options = { ...pickOptions(invocation.flags, SHOW_KEYS), nextPage };
