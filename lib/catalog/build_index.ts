@@ -1,5 +1,5 @@
-import { RECORDS_MARK } from "../fs/records.ts";
-import { type IndexSummary, writeIndex } from "../index/write.ts";
+import { RECORDS_MARK, RecordWriter } from "../fs/records.ts";
+import { writeIndex } from "../index/write.ts";
 import { type CatalogOptions, withOptions } from "../load/config.ts";
 import { checkOptions, checkParameter } from "../options/check.ts";
 import { CATALOG_KEYS } from "../options/table.ts";
@@ -41,11 +41,7 @@ export function buildIndex(
   const given = configOf({ ...checkOptions(options, CATALOG_KEYS), index: undefined });
   if (given.filters.length > 0) throw filterRefusal(given.host.cwd);
   const config = withOptions(given, { without: ["subagents", "system", "append", "context"] });
-  let summary!: IndexSummary;
-  const path = writeOutput(config, file, INDEX, (draft) => {
-    summary = writeIndex(draft, config, onProgress);
-  });
-  return { path, ...summary };
+  return writeOutput(config, file, INDEX, ({ write }) => writeIndex(new RecordWriter(write), config, onProgress));
 }
 
 /** A restriction that rested on an index would be gone whenever the index was damaged. */

@@ -77,7 +77,7 @@ export class LiveCatalog {
     if (this.#snapshot && holds(this.#snapshot, askedAt)) return this.#snapshot.catalog;
     const { catalog } = this.#snapshot = new Snapshot(this.#options, this.#snapshot?.retries);
     // The new load then reads again only the bodies that have changed.
-    if (this.#catalog) catalog.store.search.cache = this.#catalog.store.search.cache;
+    if (this.#catalog) catalog.store.loaded.search.cache = this.#catalog.store.loaded.search.cache;
     this.#catalog = catalog;
     this.#hooks.onLoad?.(catalog);
     return catalog;

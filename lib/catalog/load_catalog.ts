@@ -2,7 +2,7 @@
 
 import { PROFILES } from "../agents/profiles.ts";
 import { DISK, type FileSystem } from "../fs/file_system.ts";
-import { indexFileOf, readIndex, unusableIndex } from "../index/format.ts";
+import { readIndex } from "../index/format.ts";
 import { type Catalog, storeOf } from "../load/catalog.ts";
 import { type CatalogOptions, type Config, createConfig } from "../load/config.ts";
 import { withFamilies } from "../load/filter.ts";
@@ -11,6 +11,7 @@ import { filtersOf } from "../match/skill_filter.ts";
 import { checkOptions } from "../options/check.ts";
 import { allTagsOf, type Skill } from "../parse/skill.ts";
 import { INLINE_ROOT } from "../uploads/inline.ts";
+import { Failure } from "../util/diagnostic.ts";
 import { isWithin } from "../util/paths.ts";
 
 /**
@@ -75,10 +76,7 @@ export function configOf(options: CatalogOptions, fs: FileSystem = DISK): Config
   const config = createConfig(options, PROFILES, fs);
   const { index, skills, pack } = config.options;
   if (index === undefined) return config;
-  try {
-    const flags = readIndex(indexFileOf(config), ({ flags }) => flags);
-    return skills || pack !== undefined ? config : createConfig({ ...options, ...flags }, PROFILES, fs);
-  } catch (error) {
-    return { ...config, warnings: [unusableIndex(config, error)] };
-  }
+  const flags = readIndex(config, ({ flags }) => flags);
+  if (flags instanceof Failure) return { ...config, warnings: [flags.diagnostic] };
+  return skills || pack !== undefined ? config : createConfig({ ...options, ...flags }, PROFILES, fs);
 }

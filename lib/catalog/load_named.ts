@@ -1,7 +1,6 @@
 /** Answers a request for a few skills from the list in an index, where there is one that holds, and else from a load. */
 
-import { unusableIndex } from "../index/format.ts";
-import { fromList, type SkillList } from "../index/list.ts";
+import { listOrLoad } from "../index/list.ts";
 import type { Catalog } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
 import { withoutPrefix } from "../load/entry.ts";
@@ -25,18 +24,4 @@ export function loadNamed(config: Config, typed: string): Catalog {
     const near = nearestNames(typed, list.allNames().map(([, [name]]) => name)).slice(0, MOST_NEAR);
     return list.catalogNamed([typed, withoutPrefix(typed), ...near]);
   }, load);
-}
-
-export function listOrLoad<T>(
-  config: Config,
-  fromIndex: (list: SkillList) => T | undefined,
-  whole: (config: Config) => T,
-): T {
-  let answer: T | undefined;
-  try {
-    answer = config.fs.trustingFolders(() => fromList(config, fromIndex));
-  } catch (error) {
-    config = { ...config, warnings: [unusableIndex(config, error)] };
-  }
-  return answer ?? whole(config);
 }

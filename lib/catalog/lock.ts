@@ -2,14 +2,13 @@
 
 import { basename, join } from "node:path";
 import { DISK } from "../fs/file_system.ts";
-import { writeDraft } from "../fs/write.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
 import { wants } from "../load/config.ts";
 import { type Entry, holdsName, isItem, type ItemEntry, ofKind } from "../load/entry.ts";
 import { applyFilters, leftOutPlaces } from "../load/filter.ts";
 import type { LockGuard } from "../load/instructions.ts";
 import { load } from "../load/load.ts";
-import { digestOf, keyed, type Lock, LOCK_VERSION, lookUp } from "../load/lock_file.ts";
+import { keyed, type Lock, LOCK_VERSION, lookUp } from "../load/lock_file.ts";
 import { isUnseen, nestedFolders, projectFiles } from "../load/project_files.ts";
 import {
   driftFinding,
@@ -31,6 +30,7 @@ import {
   SkillrootError,
   withSeverity,
 } from "../util/diagnostic.ts";
+import { digestOf } from "../util/digest.ts";
 import { homeOf, resolveTyped } from "../util/host.ts";
 import { MAX_FILE_BYTES, MAX_LOCK_BYTES } from "../util/limits.ts";
 import { keepsScope } from "../util/names.ts";
@@ -77,15 +77,14 @@ export function makeLock(catalog: Catalog): MadeLock {
 
 /** Replaces the lock at `file` in one step. If anything fails, the old one stays. */
 export function writeLock(catalog: Catalog, file: string): MadeLock & { path: string } {
-  let made!: MadeLock;
-  const path = writeOutput(catalog.store.config, file, LOCK_FILE, (draft, realFile) => {
+  return writeOutput(catalog.store.config, file, LOCK_FILE, (draft, realFile) => {
     // A lock that is kept in a skill's folder cannot hold its own digest.
     const isTheLock = (path: string): boolean =>
-      basename(path).startsWith(basename(realFile)) && [draft, realFile].includes(DISK.canonical(path));
-    made = lockOf(catalog, isTheLock);
-    writeDraft(draft, `${prettyJson(made.lock, true)}\n`);
+      basename(path).startsWith(basename(realFile)) && [draft.path, realFile].includes(DISK.canonical(path));
+    const made = lockOf(catalog, isTheLock);
+    draft.write(`${prettyJson(made.lock, true)}\n`);
+    return made;
   });
-  return { ...made, path };
 }
 
 /** An error for each changed, added or missing file, and for each place that could not be seen; none for a catalog with no lock. */

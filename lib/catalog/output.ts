@@ -3,7 +3,7 @@
 import type { Buffer } from "node:buffer";
 import { basename, dirname } from "node:path";
 import { DISK, type ResolvedPath } from "../fs/file_system.ts";
-import { clearDrafts, replaceFile } from "../fs/write.ts";
+import { clearDrafts, type Draft, replaceFile } from "../fs/write.ts";
 import { type Config, reconfigured } from "../load/config.ts";
 import { Layout } from "../load/layout.ts";
 import { causeOf, diagnostic, DISCARD, Failure, SkillrootError, valueOf } from "../util/diagnostic.ts";
@@ -19,13 +19,13 @@ export interface OutputKind {
   isOwn(start: Buffer): boolean;
 }
 
-/** `fill` gets the path of an empty draft. Returns the path that was written. */
-export function writeOutput(
+/** Returns what `fill` did, with the path that was written. */
+export function writeOutput<Made>(
   config: Config,
   typed: string,
   kind: OutputKind,
-  fill: (draft: string, realPath: string) => void,
-): string {
+  fill: (draft: Draft, realPath: string) => Made,
+): Made & { path: string } {
   const path = resolveTyped(config.host, typed);
   const cannotWrite = (reason: string, hint: string): SkillrootError =>
     new SkillrootError(2, diagnostic("cannot-write", path, `Cannot write the ${kind.noun}: ${reason}.`, hint));
@@ -37,8 +37,10 @@ export function writeOutput(
   const before = inode();
   try {
     try {
+      let made!: Made;
+      const isReplaced = replaceFile(realPath, (draft) => void (made = fill(draft, realPath)));
       // A writer that finishes clears all drafts. If that took this one's, the later file stands, as if it came after.
-      if (replaceFile(realPath, (draft) => fill(draft, realPath)) || inode() !== before) return path;
+      if (isReplaced || inode() !== before) return { path, ...made };
     } finally {
       clearDrafts(realPath);
     }

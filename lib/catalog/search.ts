@@ -2,10 +2,9 @@
 
 import { resolve } from "node:path";
 import type { Reader } from "../fs/reader.ts";
-import { indexFileOf, staleIndex, unusableIndex } from "../index/format.ts";
-import type { SkillList } from "../index/list.ts";
-import { readTerms } from "../index/terms.ts";
-import { IndexedWords } from "../index/words.ts";
+import { readIndex, staleIndex } from "../index/format.ts";
+import { listOrLoad, type SkillList } from "../index/list.ts";
+import { readWords } from "../index/words.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
 import { type Entry, ofKind } from "../load/entry.ts";
@@ -16,14 +15,13 @@ import { COUNT, TEXT } from "../options/values.ts";
 import { searchedBodyOf } from "../search/body.ts";
 import { type Candidates, NOT_INDEXED } from "../search/collection.ts";
 import { rankDocuments } from "../search/rank.ts";
-import { type BodySource, type CountedSkills, type Searchable, TermCache } from "../search/term_cache.ts";
+import { type BodySource, type Searchable, type StoredWords, TermCache } from "../search/term_cache.ts";
 import { INLINE_ROOT } from "../uploads/inline.ts";
-import { type Diagnostic, diagnostic, valueOf, withSeverity } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, Failure, valueOf, withSeverity } from "../util/diagnostic.ts";
 import { withoutHiddenText } from "../util/hidden_text.ts";
 import { MAX_FAULTS_IN_A_SEARCH } from "../util/limits.ts";
 import { isWithin } from "../util/paths.ts";
 import { grouped, plural } from "../util/text.ts";
-import { listOrLoad } from "./load_named.ts";
 
 /** A skill that matches a request. */
 export interface SearchResult {
@@ -77,26 +75,21 @@ export function rankSkills(
   catalog: Catalog,
 ): SearchResult[] {
   const store = storeOf(catalog);
-  const bodies = bodiesIn(store);
-  const rank = (counted: CountedSkills): SearchResult[] =>
-    resultsOf(query, limit, { ...counted, documentAt: (at) => skills[at], bodyAt: (at) => bodies.bodyOf(skills[at]) });
-  const { search, config } = store;
-  if (config.options.index !== undefined && search.stored !== null) {
-    try {
-      search.stored ??= new IndexedWords(indexFileOf(config));
-      return search.stored.search(skills, bodies, (counted) => {
-        reportUnindexed(catalog, skills.filter((_, at) => counted.numbers[at] === NOT_INDEXED));
-        return rank(counted);
-      });
-    } catch (error) {
-      reportOnce(catalog, unusableIndex(config, error));
-      search.stored = null;
-    }
-  }
-  const capacity = Math.max(skills.length, store.entries.length);
-  // Another tenant may have a row of the same name, so the shared cache counts none of them.
-  const isShared = ({ path }: Searchable): boolean => !store.loaded.hasOwnRows || !isWithin(INLINE_ROOT, path);
-  return rank((search.cache ??= new TermCache()).update(skills, bodies, capacity, isShared));
+  const { config, entries, loaded: { search } } = store;
+  const [bodies, cache] = [bodiesIn(store), search.cache ??= new TermCache()];
+  const rank = (stored?: StoredWords): SearchResult[] => {
+    const { segments, numbers } = cache.update(skills, bodies, Math.max(skills.length, entries.length), stored);
+    const isUnindexed = (at: number): boolean => numbers[at] === NOT_INDEXED || numbers[at] >= cache.storedCount;
+    if (stored) reportUnindexed(catalog, skills.filter((_, at) => isUnindexed(at)));
+    const bodyAt = (at: number): Uint8Array => bodies.bodyOf(skills[at]);
+    return resultsOf(query, limit, { segments, numbers, documentAt: (at) => skills[at], bodyAt });
+  };
+  if (config.options.index === undefined || search.isIndexUnusable) return rank();
+  const results = readIndex(config, ({ words }, file) => rank(readWords(file, words)));
+  if (!(results instanceof Failure)) return results;
+  reportOnce(catalog, results.diagnostic);
+  search.isIndexUnusable = true;
+  return rank();
 }
 
 /** Loads and searches. An index that was built under the call's lock saves the load. */
@@ -110,11 +103,15 @@ export function loadAndSearch(config: Config, query: string, limit: number = DEF
 
 function searchList(list: SkillList, query: string, limit: number): LoadedResults | undefined {
   const numbers = list.searchable();
+  const { segments } = readWords(list.file, list.header.words);
+  // All are indexed, so the only ones that are asked for are those that the results name.
   const given: number[] = [];
-  const documentAt = (at: number): Searchable => list.entryAt(numbers[at]).value!;
-  const index = readTerms(list.file, list.header.terms);
-  const results = resultsOf(query, limit, { index, numbers, documentAt, bodyAt: () => new Uint8Array() }, given);
-  const catalog = list.catalogOf(given.map((at) => numbers[at]));
+  const documentAt = (at: number): Searchable => {
+    given.push(numbers[at]);
+    return list.entryAt(numbers[at]).value!;
+  };
+  const results = resultsOf(query, limit, { segments, numbers, documentAt, bodyAt: () => new Uint8Array() });
+  const catalog = list.catalogOf(given);
   if (!catalog) return undefined;
   // Only what was read from the locked bytes is given, whatever the index says of them.
   const checked = new Map(
@@ -164,16 +161,9 @@ function reportOnce({ diagnostics, store }: Catalog, finding: Diagnostic): void 
   store.config.options.onDiagnostic?.(finding);
 }
 
-/** `given` gets the position of each candidate that the results name. */
-function resultsOf(
-  query: string,
-  limit: number,
-  candidates: Omit<Candidates, "documentAt"> & { documentAt(at: number): Searchable },
-  given: number[] = [],
-): SearchResult[] {
+function resultsOf(query: string, limit: number, candidates: Candidates<Searchable>): SearchResult[] {
   return rankDocuments(query, limit, candidates).map(({ position, score, copies }) => {
     const { name, description, path } = candidates.documentAt(position);
-    given.push(position, ...copies.slice(0, MOST_COPIES_NAMED));
     const named = copies.slice(0, MOST_COPIES_NAMED).map((at) => candidates.documentAt(at).name);
     return { name, description: withoutHiddenText(description), path, score, ...named.length > 0 && { copies: named } };
   });
@@ -185,5 +175,7 @@ function bodiesIn(store: Store): BodySource {
   return {
     bodyOf: ({ path }) => valueOf(searchedBodyOf(readerOf(path), resolve(path))) ?? new Uint8Array(),
     fingerprintOf: ({ path }) => readerOf(path).fs.fingerprint(resolve(path)),
+    // Another tenant may have a row of the same name.
+    isShared: ({ path }) => !store.loaded.hasOwnRows || !isWithin(INLINE_ROOT, path),
   };
 }

@@ -5,7 +5,7 @@
 
 import { dirname, join, relative } from "node:path";
 import type { FileSystem } from "../fs/file_system.ts";
-import { assertWritable, clearDrafts, makeLink, replaceFile, writeDraft } from "../fs/write.ts";
+import { assertWritable, clearDrafts, makeLink, replaceFile } from "../fs/write.ts";
 import { type Diagnostic, diagnostic, valueOf } from "../util/diagnostic.ts";
 import { isWithin } from "../util/paths.ts";
 import { reasonFor } from "../util/system_error.ts";
@@ -108,7 +108,7 @@ function rewrite(fixes: DocumentFix[]): boolean {
   assertWritable(file.realPath);
   clearDrafts(file.realPath);
   const content = edited(saved, inTextOrder(fixes));
-  return replaceFile(file.realPath, (draft) => writeDraft(draft, content), () => read() === saved);
+  return replaceFile(file.realPath, (draft) => draft.write(content), () => read() === saved);
 }
 
 function inTextOrder(fixes: DocumentFix[]): TextEdit[] {

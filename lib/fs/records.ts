@@ -7,7 +7,6 @@
  */
 
 import { Buffer } from "node:buffer";
-import { closeSync, openSync, writeFileSync } from "node:fs";
 import process from "node:process";
 import { Failure, valueOf } from "../util/diagnostic.ts";
 import { groupBy } from "../util/values.ts";
@@ -51,32 +50,22 @@ export function checksumOfFile(fs: FileSystem, path: string): string | undefined
   return valueOf(sum);
 }
 
-/** Writes what `fill` puts, and then what it returns as the root. It throws the system's error, such as ENOSPC. */
-export function writeRecords(path: string, fill: (writer: RecordWriter) => unknown): void {
-  const writer = new RecordWriter(openSync(path, "w"));
-  try {
-    writer.put(Buffer.from(RECORDS_MARK));
-    writer.putList([writer.put(fill(writer))]);
-    writer.put(Buffer.from(RECORDS_MARK));
-    writer.flush();
-  } finally {
-    closeSync(writer.fd);
-  }
-}
-
 export class RecordWriter {
   #size = 0;
   /** What has been put, and is not yet in the file, is at its start. */
   readonly #buffer = Buffer.allocUnsafe(BYTES_A_WRITE);
   #waiting = 0;
 
-  constructor(readonly fd: number) {}
+  /** `write` adds to the end of the file. */
+  constructor(readonly write: (bytes: Uint8Array) => void) {
+    this.put(Buffer.from(RECORDS_MARK));
+  }
 
   /** Bytes are stored as they are, and anything else as JSON. */
   put(value: unknown): Extent {
     const bytes = value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value));
-    if (this.#waiting + bytes.length > BYTES_A_WRITE) this.flush();
-    if (bytes.length > BYTES_A_WRITE) writeFileSync(this.fd, bytes);
+    if (this.#waiting + bytes.length > BYTES_A_WRITE) this.#flush();
+    if (bytes.length > BYTES_A_WRITE) this.write(bytes);
     else {
       this.#buffer.set(bytes, this.#waiting);
       this.#waiting += bytes.length;
@@ -100,39 +89,39 @@ export class RecordWriter {
     return this.putList(Array.from({ length: count }, (_, at) => this.put(pairsAt(at))));
   }
 
-  flush(): void {
-    writeFileSync(this.fd, this.#buffer.subarray(0, this.#waiting));
+  end(root: unknown): void {
+    this.putList([this.put(root)]);
+    this.put(Buffer.from(RECORDS_MARK));
+    this.#flush();
+  }
+
+  #flush(): void {
+    this.write(this.#buffer.subarray(0, this.#waiting));
     this.#waiting = 0;
   }
 }
 
-/** Values are read within `reading`. Every method may throw `UnusableRecords`. */
+/** The file is open only during `work`, so nobody has to close a catalog. It may throw `UnusableRecords`. */
+export function readRecords<T>(fs: FileSystem, path: string, work: (records: Records) => T): T {
+  const stats = fs.stat(path);
+  if (!stats) throw new UnusableRecords("is not there");
+  const result = stats instanceof Failure || !stats.isFile()
+    ? notRegular(path)
+    : fs.volume.open({ path, realPath: path }, true, (read) => work(new Records(stats.size, read)));
+  if (result instanceof Failure) throw new UnusableRecords("is not a readable file");
+  return result;
+}
+
+/** Every method may throw `UnusableRecords`. */
 export class Records {
-  #file?: { size: number; read: ReadBytes };
-  /** It tells this file from any other that later takes its place. */
-  #root?: Extent;
+  constructor(readonly size: number, readonly read: ReadBytes) {}
 
-  constructor(readonly path: string, readonly fs: FileSystem) {}
-
-  /** The file is open only during `work`, which is given the root. So nobody has to close a catalog. */
-  reading<Root, T>(work: (root: Root) => T): T {
-    const { path, fs } = this;
-    const stats = fs.stat(path);
-    if (!stats) throw new UnusableRecords("is not there");
-    const size = valueOf(stats)?.size ?? 0;
-    const result = !fs.isFile(path) ? notRegular(path) : fs.volume.open({ path, realPath: path }, true, (read) => {
-      this.#file = { size, read };
-      const hasMarkAt = (offset: number): boolean =>
-        this.#read(offset, RECORDS_MARK.length).toString() === RECORDS_MARK;
-      const end = size - RECORDS_MARK.length;
-      if (end < 0 || !hasMarkAt(0)) throw new UnusableRecords("is from another release, or is not an index");
-      if (!hasMarkAt(end)) throw new UnusableRecords("is cut short");
-      const root = this.at({ offset: end - ROW_BYTES, length: 1 }, 0);
-      if (String(root) !== String(this.#root ??= root)) throw new UnusableRecords("was replaced while in use");
-      return work(this.json(root));
-    });
-    if (result instanceof Failure) throw new UnusableRecords("is not a readable file");
-    return result;
+  root<T>(): T {
+    const hasMarkAt = (offset: number): boolean => this.#read(offset, RECORDS_MARK.length).toString() === RECORDS_MARK;
+    const end = this.size - RECORDS_MARK.length;
+    if (end < 0 || !hasMarkAt(0)) throw new UnusableRecords("is from another release, or is not an index");
+    if (!hasMarkAt(end)) throw new UnusableRecords("is cut short");
+    return this.json(this.at({ offset: end - ROW_BYTES, length: 1 }, 0));
   }
 
   /** They are put at the start of `into`, if that is given. */
@@ -156,12 +145,11 @@ export class Records {
   }
 
   #read(offset: number, length: number, into?: Buffer): Buffer {
-    const { size, read } = this.#file!;
-    const bytes = offset >= 0 && offset + length <= size
+    const bytes = offset >= 0 && offset + length <= this.size
       ? into?.subarray(0, length) ?? Buffer.allocUnsafe(length)
       : undefined;
     try {
-      if (bytes && read(bytes, offset) === length) return bytes;
+      if (bytes && this.read(bytes, offset) === length) return bytes;
     } catch {
       // To the caller, a disk that fails is no different from a file that is damaged.
     }

@@ -24,6 +24,12 @@ import { errorCode } from "../util/system_error.ts";
 
 const DRAFT_ENDING = /\.[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.tmp$/;
 
+export interface Draft {
+  path: string;
+  /** Adds to its end. */
+  write(content: string | Uint8Array): void;
+}
+
 /** Whether a name or path is that of a draft, which a writer that was killed leaves behind. */
 export function isDraft(path: string): boolean {
   return DRAFT_ENDING.test(path);
@@ -36,16 +42,16 @@ export function isDraft(path: string): boolean {
  */
 export function replaceFile(
   path: string,
-  fill: (draft: string) => boolean | void,
+  fill: (draft: Draft) => boolean | void,
   isStillWanted: () => boolean = () => true,
 ): boolean {
   const draft = `${path}.${crypto.randomUUID()}.tmp`;
   const original = statSync(path, { throwIfNoEntry: false });
-  // The draft is never open to more readers than the file is, and its owner must be able to fill it.
-  const fd = openSync(draft, "wx", original && original.mode | 0o600);
+  // The draft is never open to more readers than the file is.
+  const fd = openSync(draft, "wx", original?.mode);
   try {
     try {
-      if (fill(draft) === false) return false;
+      if (fill({ path: draft, write: (content) => writeFileSync(fd, content) }) === false) return false;
       if (original) copyPermissions(original, fd);
       fsyncSync(fd);
     } finally {
@@ -68,11 +74,6 @@ function copyPermissions({ uid, gid, mode }: Stats, fd: number): void {
 /** A rename asks only the folder's leave, and so would replace a read-only file. */
 export function assertWritable(path: string): void {
   closeSync(openSync(path, "r+"));
-}
-
-/** Returns false if the draft is gone. It is not made again, since its loss means that another writer came later. */
-export function writeDraft(draft: string, content: string | Uint8Array): boolean {
-  return succeeds(() => writeFileSync(draft, content, { flag: "r+" }), "ENOENT");
 }
 
 /** Deletes the drafts of other writers, whether those were killed or are still at work. */

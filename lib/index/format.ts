@@ -5,15 +5,15 @@
  * others. One that was built under a lock also has the finished list of skills: see `list.ts`.
  */
 
-import { type Extent, Records, type StoredList, UnusableRecords } from "../fs/records.ts";
+import { type Extent, readRecords, type Records, type StoredList, UnusableRecords } from "../fs/records.ts";
 import type { CatalogOptions, Config } from "../load/config.ts";
 import type { ItemEntry } from "../load/entry.ts";
 import type { Lock } from "../load/lock_file.ts";
-import type { SearchDocument } from "../search/term_index.ts";
-import { type Diagnostic, diagnostic } from "../util/diagnostic.ts";
+import { type Diagnostic, diagnostic, Failure } from "../util/diagnostic.ts";
+import type { Stamp } from "../util/digest.ts";
 import { resolveTyped } from "../util/host.ts";
 import { VERSION } from "../util/version.ts";
-import type { StoredTerms } from "./terms.ts";
+import type { WordRecords } from "./words.ts";
 
 /** The root of the file. Each skill that can be searched has one number, in its words and in the list alike. */
 export interface IndexHeader {
@@ -21,21 +21,8 @@ export interface IndexHeader {
   release: string;
   /** The build's `--skills` and `--pack`, which stand if a call gives neither. */
   flags: Pick<CatalogOptions, "skills" | "pack">;
-  /** Pages of `StoredDocument`s, in the order of their numbers. */
-  documents: Extent[];
-  terms: StoredTerms;
+  words: WordRecords;
   list?: LockedList;
-}
-
-/** As in git's index: the same fingerprint saves a read, and the same digest is enough, as after a copy into an image. */
-export interface Stamp {
-  fingerprint?: string;
-  digest: string;
-}
-
-/** All that a skill's words were made from. The stamp is of its body. */
-export interface StoredDocument extends SearchDocument, Stamp {
-  path: string;
 }
 
 export interface LockedList {
@@ -65,28 +52,24 @@ export interface ListedItem {
 /** All that a request or a filter may find an item by: `keys` are its `lookupKeys`, and start with its name. */
 export type ListedName = [number: number, keys: string[], alias: string | null, foldedTags: string[]];
 
-export function indexFileOf({ host, fs, options }: Config): Records {
-  return new Records(resolveTyped(host, options.index!), fs);
-}
-
-/** The file is open only during `work`. It throws `UnusableRecords` if the file is absent, damaged or foreign. */
-export function readIndex<T>(file: Records, work: (header: IndexHeader) => T): T {
-  return file.reading((header: IndexHeader) => {
-    if (header.release !== VERSION) throw new UnusableRecords("is from another release");
-    return work(header);
-  });
+/** Runs `work` on the call's index. The failure is a warning, for a file that is absent, damaged or foreign. */
+export function readIndex<T>(config: Config, work: (header: IndexHeader, file: Records) => T): T | Failure {
+  try {
+    return readRecords(config.fs, indexPathOf(config), (file) => {
+      const header = file.root<IndexHeader>();
+      if (header.release !== VERSION) throw new UnusableRecords("is from another release");
+      return work(header, file);
+    });
+  } catch (error) {
+    if (!(error instanceof UnusableRecords)) throw error;
+    return new Failure(staleIndex(config, `The index ${error.message}, so it is not used.`));
+  }
 }
 
 export function staleIndex(config: Config, cause: string): Diagnostic {
-  return diagnostic("stale-index", indexFileOf(config).path, cause, 'Run "skillroot index" again.');
+  return diagnostic("stale-index", indexPathOf(config), cause, 'Run "skillroot index" again.');
 }
 
-/** The warning for what `readIndex` threw. Any other error is thrown on. */
-export function unusableIndex(config: Config, error: unknown): Diagnostic {
-  if (!(error instanceof UnusableRecords)) throw error;
-  return staleIndex(config, `The index ${error.message}, so it is not used.`);
-}
-
-export function isUnchanged(stamp: Stamp, fingerprint: string | undefined, digest: () => string | undefined): boolean {
-  return (fingerprint !== undefined && fingerprint === stamp.fingerprint) || digest() === stamp.digest;
+function indexPathOf({ host, options }: Config): string {
+  return resolveTyped(host, options.index!);
 }

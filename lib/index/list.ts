@@ -13,23 +13,15 @@ import type { Config } from "../load/config.ts";
 import type { ItemEntry } from "../load/entry.ts";
 import { Layout } from "../load/layout.ts";
 import { toCatalog } from "../load/load.ts";
-import { digestOf } from "../load/lock_file.ts";
 import type { Source } from "../load/profile.ts";
 import { Verifier } from "../load/verify.ts";
 import type { SkillPattern } from "../match/skill_filter.ts";
 import { nameByPath } from "../parse/dialect.ts";
-import type { Diagnostic } from "../util/diagnostic.ts";
+import { type Diagnostic, Failure } from "../util/diagnostic.ts";
+import { digestOf, isUnchanged } from "../util/digest.ts";
 import { isTypoOf } from "../util/suggest.ts";
 import { memoized, once } from "../util/values.ts";
-import {
-  indexFileOf,
-  type IndexHeader,
-  isUnchanged,
-  type ListedItem,
-  type ListedName,
-  type LockedList,
-  readIndex,
-} from "./format.ts";
+import { type IndexHeader, type ListedItem, type ListedName, type LockedList, readIndex } from "./format.ts";
 
 /** The sources that a list stands for. The absent ones are left out, since they differ with the working folder. */
 export function setUpSources({ sources }: Layout): Source[] {
@@ -45,21 +37,23 @@ export function setUpKey(layout: Layout): string {
   return digestOf(JSON.stringify([sources, settings], (_, value) => typeof value === "bigint" ? String(value) : value));
 }
 
-/** Runs `work` if the call has an index with a list that holds for it. It throws as `readIndex` does. */
-export function fromList<T>(config: Config, work: (list: SkillList) => T | undefined): T | undefined {
+/** Asks the list, if the call has an index with one that holds for it. Failing that, the answer is that of `whole`. */
+export function listOrLoad<T>(
+  config: Config,
+  ask: (list: SkillList) => T | undefined,
+  whole: (config: Config) => T,
+): T {
   const { fs, lock, options } = config;
-  if (!lock || options.index === undefined) return undefined;
-  const file = indexFileOf(config);
-  return readIndex(file, (header) => {
-    if (
-      !header.list || !isUnchanged(header.list.stamp, fs.fingerprint(lock.path), () => checksumOfFile(fs, lock.path))
-    ) {
-      return undefined;
-    }
+  if (!lock || options.index === undefined) return whole(config);
+  const askIfItHolds = (header: IndexHeader, file: Records): T | undefined => {
+    const { list } = header;
+    if (!list || !isUnchanged(list.stamp, fs.fingerprint(lock.path), () => checksumOfFile(fs, lock.path))) return;
     const diagnostics: Diagnostic[] = [];
     const layout = new Layout(config, (finding) => diagnostics.push(finding));
-    return setUpKey(layout) === header.list.key ? work(new SkillList(file, header, layout, diagnostics)) : undefined;
-  });
+    if (setUpKey(layout) === list.key) return ask(new SkillList(file, header, layout, diagnostics));
+  };
+  const answer = fs.trustingFolders(() => readIndex(config, askIfItHolds));
+  return answer instanceof Failure ? whole({ ...config, warnings: [answer.diagnostic] }) : answer ?? whole(config);
 }
 
 export class SkillList {

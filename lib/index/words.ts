@@ -1,44 +1,84 @@
-/** Gives a search the stored words of the skills that are still the same. It reads the rest, as it would with no index. */
+/** The words of skills as records. Whenever a counter is full it goes to the file as a segment, to bound memory. */
 
-import type { Records } from "../fs/records.ts";
-import { digestOf } from "../load/lock_file.ts";
-import { NOT_INDEXED } from "../search/collection.ts";
-import type { BodySource, CountedSkills, Searchable, StoredWords } from "../search/term_cache.ts";
-import { hasSameSummary } from "../search/term_index.ts";
-import { comparable } from "../util/paths.ts";
-import { type IndexHeader, isUnchanged, readIndex, type StoredDocument } from "./format.ts";
-import { readTerms } from "./terms.ts";
+import { Buffer } from "node:buffer";
+import type { Extent, Records, RecordWriter, StoredList } from "../fs/records.ts";
+import { POSTING_LISTS } from "../search/postings.ts";
+import type { CountedSkill, StoredWords } from "../search/term_cache.ts";
+import { TermCounter, type TermIndex } from "../search/term_index.ts";
+import { memoized } from "../util/values.ts";
 
-interface NumberedDocument {
-  number: number;
-  document: StoredDocument;
-  /** A catalog is a snapshot, so each body is compared once. */
-  hasSameBody?: boolean;
+const SEGMENT_BYTES = 128e6;
+/** Most terms are in only a few documents, and their postings take less room than an extent would. */
+const MOST_BYTES_INLINE = 24;
+
+interface Segment {
+  /** Its `CountedSkill`s. */
+  skills: Extent;
+  lengths: Extent;
+  sketches: StoredList;
+  /** A map from a term to its two lists of postings, each in base64 or else as an extent. */
+  postings: StoredList;
+  /** A map from a `spellingKey` to the extent of a list of terms. */
+  spellings: StoredList;
 }
 
-export class IndexedWords implements StoredWords {
-  #byPath?: Map<string, NumberedDocument>;
+export type WordRecords = Segment[];
 
-  constructor(readonly file: Records) {}
-
-  search<T>(skills: readonly Searchable[], source: BodySource, rank: (counted: CountedSkills) => T): T {
-    return readIndex(this.file, (header) => {
-      const byPath = this.#byPath ??= this.#documentsIn(header);
-      const taken = new Set<NumberedDocument>();
-      const numbers = Int32Array.from(skills, (skill) => {
-        const stored = byPath.get(comparable(skill.path));
-        if (!stored || taken.has(stored) || !hasSameSummary(stored.document, skill)) return NOT_INDEXED;
-        const digest = (): string => digestOf(source.bodyOf(skill));
-        stored.hasSameBody ??= isUnchanged(stored.document, source.fingerprintOf(skill), digest);
-        taken.add(stored);
-        return stored.hasSameBody ? stored.number : NOT_INDEXED;
-      });
-      return rank({ index: readTerms(this.file, header.terms), numbers });
+/** `skills` gives `count` of them, each with its body. They are numbered as they come. */
+export function writeWords(
+  writer: RecordWriter,
+  count: number,
+  skills: Iterable<[CountedSkill, Uint8Array]>,
+  segmentBytes: number = SEGMENT_BYTES,
+): WordRecords {
+  const segments: Segment[] = [];
+  let [counter, counted, sketches] = [new TermCounter(count), [] as CountedSkill[], [] as Extent[]];
+  const stored = (bytes: Buffer): string | Extent =>
+    bytes.length > MOST_BYTES_INLINE ? writer.put(bytes) : bytes.toString("base64");
+  for (const [skill, body] of skills) {
+    counter.add(skill, body);
+    counted.push(skill);
+    sketches.push(writer.put(counter.sketches.pop()));
+    if (--count > 0 && counter.memory < segmentBytes) continue;
+    const { lengths, terms, spellings } = counter;
+    segments.push({
+      skills: writer.put(counted),
+      lengths: writer.put(new Uint8Array(lengths.buffer, 0, lengths.byteLength)),
+      sketches: writer.putList(sketches),
+      postings: writer.putMap(
+        [...terms.keys()],
+        (term) => POSTING_LISTS.map((list) => stored(counter.postings(term, list)!)),
+      ),
+      spellings: writer.putMap([...spellings.keys()], (key) => writer.put(spellings.get(key))),
     });
+    [counter, counted, sketches] = [new TermCounter(count), [], []];
   }
+  return segments;
+}
 
-  #documentsIn({ documents }: IndexHeader): Map<string, NumberedDocument> {
-    const all = documents.flatMap((page) => this.file.json<StoredDocument[]>(page));
-    return new Map(all.map((document, number) => [comparable(document.path), { number, document }]));
-  }
+/** It reads a term only when asked, so use it while the file is open. */
+export function readWords(file: Records, segments: WordRecords): StoredWords {
+  return {
+    id: String(segments.map(({ skills }) => skills)),
+    segments: segments.map((segment) => readSegment(file, segment)),
+    skills: () => segments.flatMap(({ skills }) => file.json<CountedSkill[]>(skills)),
+  };
+}
+
+function readSegment(file: Records, segment: Segment): TermIndex {
+  const listsOf = memoized((term) => file.lookUp<(string | Extent)[]>(segment.postings, term));
+  const lengths = new Uint16Array(segment.lengths[1] / Uint16Array.BYTES_PER_ELEMENT);
+  file.bytes(segment.lengths, Buffer.from(lengths.buffer));
+  return {
+    lengths,
+    postings(term, list) {
+      const stored = listsOf(term)?.[list];
+      return typeof stored === "string" ? Buffer.from(stored, "base64") : stored && file.bytes(stored);
+    },
+    termsSpelt(key) {
+      const found = file.lookUp<Extent>(segment.spellings, key);
+      return found ? file.json(found) : [];
+    },
+    sketch: (document) => file.bytes(file.at(segment.sketches, document)),
+  };
 }

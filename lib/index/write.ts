@@ -3,66 +3,56 @@
 import { Buffer } from "node:buffer";
 import { FINE_TICK_MS } from "../fs/file_system.ts";
 import type { Reader } from "../fs/reader.ts";
-import { checksumOfFile, type Extent, type RecordWriter, writeRecords } from "../fs/records.ts";
+import { checksumOfFile, type Extent, type RecordWriter } from "../fs/records.ts";
 import type { Catalog, Store } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
 import { type Collision, isItem, lookupKeys, ofKind } from "../load/entry.ts";
 import { load } from "../load/load.ts";
-import { digestOf, lockKey, lookUp } from "../load/lock_file.ts";
+import { lockKey, lookUp } from "../load/lock_file.ts";
 import { offeredSkills } from "../load/lookup.ts";
 import { skillDigestsOf } from "../load/verify.ts";
 import { foldedTag } from "../match/skill_filter.ts";
 import { allTagsOf, type Skill } from "../parse/skill.ts";
 import { searchedBodyOf } from "../search/body.ts";
-import type { SearchDocument } from "../search/term_index.ts";
+import type { CountedSkill, Searchable } from "../search/term_cache.ts";
 import { causeOf, type Diagnostic, diagnostic, Failure, SkillrootError } from "../util/diagnostic.ts";
+import { digestOf, type Stamp } from "../util/digest.ts";
 import { resolveTyped } from "../util/host.ts";
 import { sleep } from "../util/system_error.ts";
 import { groupBy } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
-import type { IndexHeader, ListedItem, ListedName, LockedList, Stamp, StoredDocument } from "./format.ts";
+import type { IndexHeader, ListedItem, ListedName, LockedList } from "./format.ts";
 import { setUpKey, setUpSources } from "./list.ts";
-import { writeTerms } from "./terms.ts";
+import { writeWords } from "./words.ts";
 
 /** So that none of them needs much memory to write or read. */
 const ROWS_A_PAGE = 2000;
 
 /** What the build's load gave. */
-export interface IndexSummary {
-  skills: number;
-  diagnostics: Diagnostic[];
-}
+type IndexSummary = { skills: number; diagnostics: Diagnostic[] };
 
 /** It throws if something could not be read. */
 export function writeIndex(
-  path: string,
+  writer: RecordWriter,
   config: Config,
   onProgress?: (done: number, total: number) => void,
 ): IndexSummary {
   const { host, options: { skills: folders, pack } } = config;
   const flags = { skills: folders?.map((it) => resolveTyped(host, it)), pack: pack && resolveTyped(host, pack) };
-  let summary!: IndexSummary;
-  writeRecords(path, (writer): IndexHeader => {
-    const loaded = loadAndList(writer, config);
-    const { skills, list } = loaded;
-    summary = loaded.summary;
-    const documents: Extent[] = [];
-    function* withBodies(): Generator<[SearchDocument, Uint8Array]> {
-      const page: StoredDocument[] = [];
-      for (const [number, { reader, ...skill }] of skills.entries()) {
-        // Left to itself, a collector lets the heap grow to several times what is in use. The binary has `gc`.
-        if (number % ROWS_A_PAGE === 0) (globalThis as { gc?(): void }).gc?.();
-        const fingerprint = reader.fs.fingerprint(skill.path);
-        const body = searchedBodyOf(reader, skill.path);
-        if (body instanceof Failure) throw cannotIndex(body.diagnostic);
-        page.push({ ...skill, fingerprint, digest: digestOf(body) });
-        if (page.length === ROWS_A_PAGE || number === skills.length - 1) documents.push(writer.put(page.splice(0)));
-        onProgress?.(number + 1, skills.length);
-        yield [skill, body];
-      }
+  const { skills, list, summary } = loadAndList(writer, config);
+  function* withBodies(): Generator<[CountedSkill, Uint8Array]> {
+    for (const [number, { reader, ...skill }] of skills.entries()) {
+      // Left to itself, a collector lets the heap grow to several times what is in use. The binary has `gc`.
+      if (number % ROWS_A_PAGE === 0) (globalThis as { gc?(): void }).gc?.();
+      const fingerprint = reader.fs.fingerprint(skill.path);
+      const body = searchedBodyOf(reader, skill.path);
+      if (body instanceof Failure) throw cannotIndex(body.diagnostic);
+      onProgress?.(number + 1, skills.length);
+      yield [{ ...skill, fingerprint, digest: digestOf(body) }, body];
     }
-    return { release: VERSION, flags, terms: writeTerms(writer, skills.length, withBodies()), documents, list };
-  });
+  }
+  const words = writeWords(writer, skills.length, withBodies());
+  writer.end({ release: VERSION, flags, words, list } satisfies IndexHeader);
   return summary;
 }
 
@@ -70,7 +60,7 @@ export function writeIndex(
 function loadAndList(
   writer: RecordWriter,
   config: Config,
-): { skills: (SearchDocument & { path: string; reader: Reader })[]; list?: LockedList; summary: IndexSummary } {
+): { skills: (Searchable & { reader: Reader })[]; list?: LockedList; summary: IndexSummary } {
   // A file that has only just been written has no fingerprint yet.
   sleep(2 * FINE_TICK_MS);
   const stamp = lockStamp(config);

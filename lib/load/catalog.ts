@@ -6,7 +6,7 @@ import { isSkillFileName, isSkillPath, placeName, splitText } from "../parse/dia
 import type { Skill } from "../parse/skill.ts";
 import type { Subagent } from "../parse/subagent.ts";
 import type { Template } from "../parse/template.ts";
-import type { StoredWords, TermCache } from "../search/term_cache.ts";
+import type { TermCache } from "../search/term_cache.ts";
 import {
   type Diagnostic,
   diagnostic,
@@ -77,16 +77,10 @@ export interface LoadedFiles {
   /** What was noticed before the entries were resolved, and after. */
   diagnostics: { before: Diagnostic[]; after: Diagnostic[] };
   verifier?: Verifier;
-  search: SearchState;
+  /** What the catalogs of one load share for searching. */
+  search: { cache?: TermCache; isIndexUnusable?: boolean };
   /** True if the inline skills are one tenant's, while `search` is shared with others. */
   hasOwnRows?: boolean;
-}
-
-/** What the catalogs of one load share for searching. Each part is made by the first search that needs it. */
-export interface SearchState {
-  cache?: TermCache;
-  /** The words in the index file. It is `null` once that file has proved unusable. */
-  stored?: StoredWords | null;
 }
 
 /**
@@ -124,10 +118,6 @@ export class Store {
 
   get verifier(): Verifier | undefined {
     return this.loaded.verifier;
-  }
-
-  get search(): SearchState {
-    return this.loaded.search;
   }
 
   get config(): Config {

@@ -1,6 +1,5 @@
 /** The lock as stored data: its shape, its keys and digests, and reading it. Every released version still opens. */
 
-import process from "node:process";
 import type { FileSystem } from "../fs/file_system.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { strictJson } from "../parse/json.ts";
@@ -34,11 +33,6 @@ export interface LockFile {
   path: string;
   /** It is read at the first call and no other, so it may come through a pipe. It throws if it cannot be used. */
   read(): Lock;
-}
-
-export function digestOf(bytes: Uint8Array | string): string {
-  // An import would be hoisted by the bundler, and every command would pay for it.
-  return `sha256:${process.getBuiltinModule("node:crypto").createHash("sha256").update(bytes).digest("hex")}`;
 }
 
 /** One spelling for a name, though macOS may store it decomposed and JSON cannot hold a lone surrogate. */

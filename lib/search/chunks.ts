@@ -100,13 +100,6 @@ export class ChunkReader {
     return { codes: codes.subarray(0, codeCount), terms: terms.subarray(0, termCount), length };
   }
 
-  /** Forgets every chunk. */
-  clear(): void {
-    this.#slots.fill(EMPTY);
-    this.#wordsEnd = 0;
-    this.#known = 0;
-  }
-
   #firstSlot(high: number): number {
     return (high >>> (32 - this.slotBits)) * 4;
   }
@@ -114,7 +107,8 @@ export class ChunkReader {
   /** Puts a chunk in the empty slot `at`, unless the table must first be emptied. Returns where it is. */
   #insert(chunk: string, at: number, high: number, low: number): number {
     if (this.#known + 1 > MAX_LOAD * (1 << this.slotBits) || this.#wordsEnd > this.#slots.length) {
-      this.clear();
+      this.#slots.fill(EMPTY);
+      this.#wordsEnd = this.#known = 0;
       at = this.#firstSlot(high);
     }
     this.#known++;

@@ -3,19 +3,20 @@
  * the ranking is the same with an index and without, and a document that is left out cannot affect it.
  */
 
-import { BODY_ONLY, decodePostings, FIELD_COUNT, IN_SUMMARY, POSTING_SIZE, type PostingList } from "./postings.ts";
+import { decodePostings, FIELD_COUNT, IN_SUMMARY, POSTING_LISTS, POSTING_SIZE, type PostingList } from "./postings.ts";
 import { type SearchDocument, TermCounter, type TermIndex, type TermPicker } from "./term_index.ts";
 
 /** The number of a candidate that the index lacks, or has in an older form. */
 export const NOT_INDEXED = -1;
 
 /** Each is known by its position, from 0, in precedence order. */
-export interface Candidates {
-  index?: TermIndex;
-  /** By position, each one's number in `index`, or `NOT_INDEXED`. No number may come twice. */
+export interface Candidates<Document extends SearchDocument = SearchDocument> {
+  /** The parts of the index. Each numbers its documents on from those of the one before. */
+  segments: readonly TermIndex[];
+  /** By position, each one's number in the index, or `NOT_INDEXED`. No number may come twice. */
   numbers: Int32Array;
   /** Called for each that is not indexed. */
-  documentAt(position: number): SearchDocument;
+  documentAt(position: number): Document;
   /** UTF-8. Called once for each that is not indexed. */
   bodyAt(position: number): Uint8Array;
 }
@@ -29,28 +30,28 @@ export class Collection {
   readonly meanLengths: Float64Array;
   /** By number, 1 for a candidate. */
   readonly #isCandidate: Uint8Array;
-  /** The index, and then one of the candidates that it lacks. Each has the number of its first document. */
+  /** The last is of the candidates that the index lacks. Each has the number of its first document. */
   readonly #segments: { index: TermIndex; first: number }[] = [];
   readonly #decoded: Int32Array[];
 
   /** Those that are not indexed are read now, one at a time, and only the terms that `picker` gives are counted. */
-  constructor({ index, numbers, documentAt, bodyAt }: Candidates, picker: () => TermPicker) {
-    this.numbers = numbers;
-    this.lengths = index?.lengths ?? new Uint16Array();
-    if (index) this.#segments.push({ index, first: 0 });
-    if (numbers.includes(NOT_INDEXED)) {
-      const first = this.lengths.length / FIELD_COUNT;
-      const unread = numbers.filter((number) => number === NOT_INDEXED).length;
-      const counter = new TermCounter(unread, picker());
-      this.numbers = numbers.map((number, at) =>
-        number === NOT_INDEXED ? first + counter.add(documentAt(at), bodyAt(at)) : number
-      );
-      this.lengths = new Uint16Array((first + unread) * FIELD_COUNT);
-      this.#segments.push({ index: counter, first });
-      for (const { index, first } of this.#segments) this.lengths.set(index.lengths, first * FIELD_COUNT);
+  constructor({ segments, numbers, documentAt, bodyAt }: Candidates, picker: () => TermPicker) {
+    let first = 0;
+    for (const index of segments) {
+      this.#segments.push({ index, first });
+      first += index.lengths.length / FIELD_COUNT;
     }
-    this.#isCandidate = new Uint8Array(this.lengths.length / FIELD_COUNT);
-    this.#decoded = [BODY_ONLY, IN_SUMMARY].map(() => new Int32Array(numbers.length * POSTING_SIZE));
+    this.numbers = numbers;
+    if (numbers.includes(NOT_INDEXED)) {
+      const counter = new TermCounter(numbers.filter((number) => number === NOT_INDEXED).length, picker());
+      this.numbers = numbers.map((it, at) => it === NOT_INDEXED ? first + counter.add(documentAt(at), bodyAt(at)) : it);
+      this.#segments.push({ index: counter, first });
+      first += counter.size;
+    }
+    this.lengths = new Uint16Array(first * FIELD_COUNT);
+    for (const { index, first } of this.#segments) this.lengths.set(index.lengths, first * FIELD_COUNT);
+    this.#isCandidate = new Uint8Array(first);
+    this.#decoded = POSTING_LISTS.map(() => new Int32Array(numbers.length * POSTING_SIZE));
     this.meanLengths = this.#markCandidates().map((total) => total / numbers.length || 1);
   }
 
@@ -59,10 +60,8 @@ export class Collection {
     const decoded = this.#decoded[list].subarray(0, limit * POSTING_SIZE);
     let filled = 0;
     for (const { index, first } of this.#segments) {
-      for (const piece of index.postings(term, list)) {
-        filled += decodePostings(piece, list, first, this.#isCandidate, decoded.subarray(filled));
-        if (filled === decoded.length) return decoded;
-      }
+      const bytes = filled < decoded.length && index.postings(term, list);
+      if (bytes) filled += decodePostings(bytes, list, first, this.#isCandidate, decoded.subarray(filled));
     }
     return decoded.subarray(0, filled);
   }
@@ -83,9 +82,9 @@ export class Collection {
     return index.sketch(number - first);
   }
 
-  /** It may give a term twice, or one that no competing document has. */
-  termsFrom(initial: string, lengths: number[]): string[] {
-    return this.#segments.flatMap(({ index }) => [...index.termsFrom(initial, lengths)]);
+  /** The terms with a `spellingKey`. It may give one twice, or one that no competing document has. */
+  termsSpelt(key: string): string[] {
+    return this.#segments.flatMap(({ index }) => index.termsSpelt(key));
   }
 
   /** Returns how many words they have in each field. */

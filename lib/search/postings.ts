@@ -16,7 +16,8 @@ export const DESCRIPTION_FIELD = 2;
 
 export const BODY_ONLY = 0;
 export const IN_SUMMARY = 1;
-export type PostingList = typeof BODY_ONLY | typeof IN_SUMMARY;
+export const POSTING_LISTS = [BODY_ONLY, IN_SUMMARY] as const;
+export type PostingList = typeof POSTING_LISTS[number];
 
 /** A decoded posting is two integers: the document, and its counts for `countIn`. */
 export const POSTING_SIZE = 2;
@@ -85,12 +86,6 @@ export class PostingsWriter {
       rows[place + LAST_DOCUMENT] = document;
     }
     this.#touched = [];
-  }
-
-  /** Forgets every term, and keeps the memory. */
-  clear(): void {
-    this.#rows.fill(0);
-    this.size = 0;
   }
 
   /** Gives a list's bytes a new place, with room to double. */

@@ -5,7 +5,7 @@ import { compareText } from "../util/text.ts";
 import type { Collection } from "./collection.ts";
 import { BODY_ONLY, IN_SUMMARY } from "./postings.ts";
 import { isWorthCorrecting, Misspelling } from "./spelling.ts";
-import type { TermPicker } from "./term_index.ts";
+import { spellingKey, type TermPicker } from "./term_index.ts";
 import { cuesStarting, isCue, suggestedTerms } from "./topics.ts";
 import { allWords, carriesMeaning, codeOf, LONGEST_START, nameTerm, startOf, stem } from "./words.ts";
 
@@ -101,7 +101,8 @@ export class SearchRequest {
     const initial = typo.term[0];
     const lengths = [-2, -1, 0, 1, 2].map((more) => typo.term.length + more);
     const others = [...typo.neighbours.keys()].filter((term) => term[0] !== initial || !lengths.includes(term.length));
-    const known = [...collection.termsFrom(initial, lengths), ...cuesStarting(initial).keys(), ...others];
+    const alike = lengths.flatMap((length) => collection.termsSpelt(spellingKey(initial, length)));
+    const known = [...new Set([...alike, ...cuesStarting(initial).keys(), ...others])];
     const candidates = known.flatMap((term) => {
       const cost = typo.distanceTo(term);
       if (!cost) return [];

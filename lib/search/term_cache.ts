@@ -1,7 +1,12 @@
-/** The index that is kept in memory for skills that are searched more than once. */
+/**
+ * Knows whose words have been counted already, in an index file or by an earlier search, and whether they still hold.
+ * Those of any other skill are counted in memory, from the second search on: a single search is quicker with no index.
+ */
 
+import { digestOf, isUnchanged, type Stamp } from "../util/digest.ts";
+import { isSamePath } from "../util/paths.ts";
 import { type Candidates, NOT_INDEXED } from "./collection.ts";
-import { hasSameSummary, type SearchDocument, TermCounter } from "./term_index.ts";
+import { hasSameSummary, type SearchDocument, TermCounter, type TermIndex } from "./term_index.ts";
 
 /** A skill, or anything that a caller lists in the place of one. */
 export interface Searchable extends SearchDocument {
@@ -10,70 +15,74 @@ export interface Searchable extends SearchDocument {
   frontmatter?: object;
 }
 
+/** All that a skill's words were made from. The stamp is of its body. */
+export type CountedSkill = Searchable & Stamp;
+
 export interface BodySource {
   /** The text to search, as UTF-8. Empty if it cannot be read. */
   bodyOf(skill: Searchable): Uint8Array;
   /** Changes whenever the body does. `undefined` if nothing can be relied on to. */
   fingerprintOf(skill: Searchable): string | undefined;
+  /** False for a skill that is not to be counted in memory. */
+  isShared(skill: Searchable): boolean;
 }
 
-/** The same service from an index file. */
+/** The words in an index file. */
 export interface StoredWords {
-  /** The file is open only while `rank` runs. It throws if the file turns out to be damaged. */
-  search<T>(skills: readonly Searchable[], source: BodySource, rank: (counted: CountedSkills) => T): T;
-}
-
-export type CountedSkills = Pick<Candidates, "index" | "numbers">;
-
-interface CachedSkill {
-  number: number;
-  /** A copy, as it was when last seen. */
-  skill: Searchable;
-  fingerprint?: string;
+  /** It differs between two files whose skills do. */
+  id: string;
+  segments: TermIndex[];
+  /** In the order of their numbers. */
+  skills(): CountedSkill[];
 }
 
 export class TermCache {
-  #isFirstSearch = true;
+  /** How many of the numbers are those of the index file. */
+  storedCount = 0;
+  #storedId?: string;
+  #searches = 0;
   #counter?: TermCounter;
-  readonly #byName = new Map<string, CachedSkill>();
+  #byName = new Map<string, { number: number; skill: CountedSkill; lastSearch?: number }>();
 
-  /**
-   * Counts the wanted ones that are new or changed. The first call counts none, since one search is quicker with no index.
-   * `capacity` is how many skills may be of use at one time, to all who share the cache.
-   */
+  /** `capacity` is how many skills may be of use at one time, to all who share the cache. */
   update(
     skills: readonly Searchable[],
     source: BodySource,
     capacity: number,
-    isWanted: (skill: Searchable) => boolean,
-  ): CountedSkills {
-    if (this.#isFirstSearch) {
-      this.#isFirstSearch = false;
-      return { numbers: new Int32Array(skills.length).fill(NOT_INDEXED) };
-    }
+    stored?: StoredWords,
+  ): Pick<Candidates, "segments" | "numbers"> {
     // A changed skill is counted anew, and its old counts stay behind until they are half of all.
-    if (!this.#counter || this.#counter.size > 2 * capacity) {
-      this.#counter = new TermCounter(capacity);
-      this.#byName.clear();
+    if (stored?.id !== this.#storedId || (this.#counter?.size ?? 0) > 2 * capacity) {
+      const counted = stored?.skills() ?? [];
+      this.#byName = new Map(counted.map((skill, number) => [skill.name, { number, skill }]));
+      [this.#storedId, this.storedCount, this.#counter] = [stored?.id, counted.length, undefined];
     }
-    const index = this.#counter;
-    return {
-      index,
-      numbers: Int32Array.from(skills, (skill) => isWanted(skill) ? this.#numberOf(skill, source, index) : NOT_INDEXED),
-    };
+    this.#searches++;
+    const numbers = Int32Array.from(skills, (skill) => this.#numberOf(skill, source, capacity));
+    return { segments: [...stored?.segments ?? [], ...this.#counter ? [this.#counter] : []], numbers };
   }
 
-  #numberOf(skill: Searchable, source: BodySource, counter: TermCounter): number {
+  #numberOf(skill: Searchable, source: BodySource, capacity: number): number {
     const { name, description, path, tags, triggers, frontmatter } = skill;
-    const known = this.#byName.get(name);
-    const isAlike = known?.skill.path === path && hasSameSummary(known.skill, skill);
-    // A catalog is a snapshot, so a skill that it loaded, or a copy of one, is not checked against the disk again.
-    if (isAlike && frontmatter && known.skill.frontmatter === frontmatter) return known.number;
-    const fingerprint = source.fingerprintOf(skill);
-    const number = isAlike && fingerprint && known.fingerprint === fingerprint
-      ? known.number
-      : counter.add(skill, source.bodyOf(skill));
-    this.#byName.set(name, { number, fingerprint, skill: { name, description, path, tags, triggers, frontmatter } });
-    return number;
+    let known = this.#byName.get(name);
+    // A caller may list one name twice, and a number can stand for only one of the two.
+    if (known?.lastSearch === this.#searches) return NOT_INDEXED;
+    if (!known || !stillHolds(known.skill, skill, source)) {
+      if (this.#searches === 1 || !source.isShared(skill)) return NOT_INDEXED;
+      const [fingerprint, body] = [source.fingerprintOf(skill), source.bodyOf(skill)];
+      const number = this.storedCount + (this.#counter ??= new TermCounter(capacity)).add(skill, body);
+      known = { number, skill: { name, description, path, tags, triggers, fingerprint, digest: digestOf(body) } };
+      this.#byName.set(name, known);
+    }
+    known.skill.frontmatter = frontmatter;
+    known.lastSearch = this.#searches;
+    return known.number;
   }
+}
+
+function stillHolds(counted: CountedSkill, skill: Searchable, source: BodySource): boolean {
+  if (!isSamePath(counted.path, skill.path) || !hasSameSummary(counted, skill)) return false;
+  // A catalog is a snapshot, so a skill that it loaded, or a copy of one, is checked against the disk only once.
+  if (skill.frontmatter && skill.frontmatter === counted.frontmatter) return true;
+  return isUnchanged(counted, source.fingerprintOf(skill), () => digestOf(source.bodyOf(skill)));
 }

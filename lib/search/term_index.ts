@@ -27,10 +27,9 @@ export interface SearchDocument {
 export interface TermIndex {
   /** For each document in turn, how many words each of its fields has. */
   readonly lengths: Uint16Array;
-  /** In pieces, each of which counts from document 0, and may overwrite the last. */
-  postings(term: string, list: PostingList): Iterable<Uint8Array>;
-  /** The terms that start with one UTF-16 code unit, and have one of some lengths. */
-  termsFrom(initial: string, lengths: number[]): Iterable<string>;
+  postings(term: string, list: PostingList): Uint8Array | undefined;
+  /** The terms that have a `spellingKey`. */
+  termsSpelt(key: string): string[];
   /** What `encodeSketch` made of a document. */
   sketch(document: number): Uint8Array;
 }
@@ -55,10 +54,12 @@ export class TermCounter implements TermIndex {
   /** How many documents it has. */
   size = 0;
   #lengths = new Uint16Array(0);
-  readonly #sketches = new Map<number, Uint8Array>();
-  readonly #numbers = new Map<string, number>();
-  /** The terms, by their first code unit and their length. */
-  readonly #bySpelling = new Map<string, string[]>();
+  /** Each term has a number. */
+  readonly terms = new Map<string, number>();
+  /** The terms that a typo may stand for, by their `spellingKey`. */
+  readonly spellings = new Map<string, string[]>();
+  /** By document. A caller that stores them elsewhere may take them away. */
+  readonly sketches: Uint8Array[] = [];
   readonly #postings = new PostingsWriter();
   readonly #chunks: ChunkReader;
 
@@ -79,57 +80,37 @@ export class TermCounter implements TermIndex {
     const text = Buffer.from(body.buffer, body.byteOffset, body.length);
     const name = this.#count(number, NAME_FIELD, Buffer.from(document.name)).slice();
     const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document))).slice();
-    const sketch = encodeSketch(name, description, this.#count(number, BODY_FIELD, text));
-    this.#sketches.set(number, sketch);
+    this.sketches.push(encodeSketch(name, description, this.#count(number, BODY_FIELD, text)));
     const usage = this.#chunks.read(usageSectionOf(text));
-    this.#postings.count(usage.terms, BODY_FIELD, this.#numbers.size, USAGE_WEIGHT);
+    this.#postings.count(usage.terms, BODY_FIELD, this.terms.size, USAGE_WEIGHT);
     const asName = this.pick(nameTerm(document.name));
-    if (asName) this.#postings.count(Int32Array.of(this.#numberOf(asName)), NAME_FIELD, this.#numbers.size);
+    if (asName) this.#postings.count(Int32Array.of(this.#numberOf(asName)), NAME_FIELD, this.terms.size);
     this.#postings.endDocument(number);
     return number;
   }
 
-  postings(term: string, list: PostingList): Buffer[] {
-    const number = this.#numbers.get(term);
-    return number === undefined ? [] : [this.#postings.bytesOf(number, list)];
+  postings(term: string, list: PostingList): Buffer | undefined {
+    const number = this.terms.get(term);
+    return number === undefined ? undefined : this.#postings.bytesOf(number, list);
   }
 
   sketch(document: number): Uint8Array {
-    return this.#sketches.get(document)!;
+    return this.sketches[document];
   }
 
-  /** For a caller that stores the sketch elsewhere: it is no longer kept here. */
-  takeSketch(document: number): Uint8Array {
-    const sketch = this.sketch(document);
-    this.#sketches.delete(document);
-    return sketch;
-  }
-
-  terms(): Iterable<string> {
-    return this.#numbers.keys();
-  }
-
-  termsFrom(initial: string, lengths: number[]): string[] {
-    return lengths.flatMap((length) => this.#bySpelling.get(initial + length) ?? []);
+  termsSpelt(key: string): string[] {
+    return this.spellings.get(key) ?? [];
   }
 
   /** About how many bytes the terms and their postings take. */
   get memory(): number {
-    return this.#postings.size + this.#numbers.size * BYTES_PER_TERM;
-  }
-
-  /** Forgets the terms and their postings. Documents keep their numbers, lengths and sketches. */
-  clearTerms(): void {
-    this.#numbers.clear();
-    this.#bySpelling.clear();
-    this.#postings.clear();
-    this.#chunks.clear();
+    return this.#postings.size + this.terms.size * BYTES_PER_TERM;
   }
 
   /** Returns the codes of the text's words, which the next call overwrites. */
   #count(document: number, field: number, text: Buffer): Uint16Array {
     const { codes, terms, length } = this.#chunks.read(text);
-    this.#postings.count(terms, field, this.#numbers.size);
+    this.#postings.count(terms, field, this.terms.size);
     this.#lengths[document * FIELD_COUNT + field] = Math.min(length, MAX_WORDS);
     return codes;
   }
@@ -142,12 +123,18 @@ export class TermCounter implements TermIndex {
   }
 
   #numberOf(term: string): number {
-    let number = this.#numbers.get(term);
+    let number = this.terms.get(term);
     if (number !== undefined) return number;
-    this.#numbers.set(term, number = this.#numbers.size);
-    appendTo(this.#bySpelling, term[0] + term.length, term);
+    this.terms.set(term, number = this.terms.size);
+    // Only words are respelt, so names and numbers need not be listed.
+    if (term[0] >= "a") appendTo(this.spellings, spellingKey(term[0], term.length), term);
     return number;
   }
+}
+
+/** A term's first UTF-16 code unit, and its length. */
+export function spellingKey(initial: string, length: number): string {
+  return `${initial.charCodeAt(0)} ${length}`;
 }
 
 function usageSectionOf(body: Buffer): Buffer {

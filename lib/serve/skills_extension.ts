@@ -18,11 +18,11 @@ import {
 } from "@modelcontextprotocol/server/ext/skills";
 import type { LiveCatalog } from "../catalog/live_catalog.ts";
 import type { Catalog } from "../load/catalog.ts";
-import { digestOf } from "../load/lock_file.ts";
 import { SKILL_FILE } from "../parse/dialect.ts";
 import { blockOf, bodyOf, parseFrontmatter } from "../parse/frontmatter.ts";
 import { isVisible, type Skill } from "../parse/skill.ts";
 import { diagnostic, Failure, failure, orReport, orThrow, type Report } from "../util/diagnostic.ts";
+import { digestOf } from "../util/digest.ts";
 import { hiddenBytesRefusal, hiddenTextFinding } from "../util/hidden_text.ts";
 import { MAX_COMPATIBILITY_LENGTH, MAX_DESCRIPTION_LENGTH } from "../util/limits.ts";
 import { inertText } from "../util/markup.ts";

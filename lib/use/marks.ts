@@ -6,8 +6,8 @@
  */
 
 import { Buffer } from "node:buffer";
-import { digestOf } from "../load/lock_file.ts";
 import type { TypedArguments } from "./arguments.ts";
+import { digestOf } from "../util/digest.ts";
 
 /** What a conversation has been sent so far. */
 export interface SeenOptions {

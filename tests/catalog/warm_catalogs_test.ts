@@ -25,7 +25,7 @@ test("tenants share one scan and one search index, and see only their own skills
   const tenants = [ask(), ask({ exclude: ["mail"] }), ask(own)];
   assert.deepEqual(tenants.map(({ skills }) => names(skills).join()), ["mail,tea", "tea", "toast,mail,tea"]);
   assert.equal(new Set(tenants.map(({ skills }) => skills.at(-1)!.frontmatter)).size, 1);
-  assert.equal(new Set(tenants.map(({ store }) => store.search)).size, 1);
+  assert.equal(new Set(tenants.map(({ store }) => store.loaded.search)).size, 1);
   assert.equal(ask(own).store, tenants[2].store);
   box.skill("proj/.pi/skills/zinc");
   assert.deepEqual(names(ask(own).skills), ["toast", "mail", "tea", "zinc"]);

@@ -115,7 +115,7 @@ test("a file that changed after it was checked is left alone, however late", (bo
   writeFileSync(path, manifest("a", "c: d"));
   const { fixed, failures } = fix();
   assert.deepEqual([fixed, failures].map((list) => list.map(({ path }) => path)), [[other], [path]]);
-  assert.equal(replaceFile(path, (draft) => assert.ok(isDraft(draft)), () => false), false);
+  assert.equal(replaceFile(path, (draft) => assert.ok(isDraft(draft.path)), () => false), false);
   assert.deepEqual([readFileSync(path, "utf8"), readdirSync(box.at("proj/a"))], [manifest("a", "c: d"), ["SKILL.md"]]);
 });
 

@@ -1,23 +1,23 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readFileSync } from "node:fs";
 import { DISK } from "../../lib/fs/file_system.ts";
-import { Records, UnusableRecords, writeRecords } from "../../lib/fs/records.ts";
-import { readTerms, writeTerms } from "../../lib/index/terms.ts";
+import { readRecords, UnusableRecords } from "../../lib/fs/records.ts";
+import { readWords, writeWords } from "../../lib/index/words.ts";
 import { NOT_INDEXED } from "../../lib/search/collection.ts";
 import { rankDocuments } from "../../lib/search/rank.ts";
+import { recordsOf } from "../index/support.ts";
 import { run } from "../support/cli.ts";
 import { posixTest, test } from "../support/sandbox.ts";
 
 test("values, lists and maps are read back, and an absent key is absent", (box) => {
   const large = new Uint8Array(3e6).fill(7);
   const keys = Array.from({ length: 100 }, (_, n) => `茶${n}`);
-  writeRecords(box.at("a.idx"), (writer) => {
+  const bytes = recordsOf((writer) => {
     const extents = [{ cups: 2 }, large, new Uint8Array(), ["é"]].map((value) => writer.put(value));
     return { list: writer.putList(extents), map: writer.putMap(keys, (key) => [key]) };
   });
-  const records = new Records(box.at("a.idx"), DISK);
-  records.reading(({ list, map }) => {
+  readRecords(DISK, box.write("a.idx", bytes), (records) => {
+    const { list, map } = records.root();
     assert.deepEqual([0, 3].map((at) => records.json(records.at(list, at))), [{ cups: 2 }, ["é"]]);
     assert.ok(records.bytes(records.at(list, 1)).equals(large));
     assert.equal(records.bytes(records.at(list, 2)).length, 0);
@@ -27,18 +27,18 @@ test("values, lists and maps are read back, and an absent key is absent", (box) 
 });
 
 test("a file that is cut short, or has zeros for any part, gives no wrong value and no false absence", (box) => {
-  writeRecords(box.at("a.idx"), (writer) => {
+  const sound = recordsOf((writer) => {
     // A cut after this row leaves an extent at the end, where the root's should be.
     writer.putList([writer.put(new Uint8Array([1]))]);
     return writer.putMap(["tea"], () => "oolong");
   });
-  const sound = readFileSync(box.at("a.idx"));
   const outcomes = new Set();
   for (let at = 0; at < sound.length; at++) {
     for (const damaged of [sound.subarray(0, at), Buffer.from(sound).fill(0, at, Math.min(at + 14, sound.length))]) {
-      const records = new Records(box.write("b.idx", damaged), DISK);
       try {
-        outcomes.add(records.reading((root) => records.lookUp(root, "tea")));
+        outcomes.add(
+          readRecords(DISK, box.write("a.idx", damaged), (records) => records.lookUp(records.root(), "tea")),
+        );
       } catch (error) {
         outcomes.add(error instanceof UnusableRecords ? "unusable" : error);
       }
@@ -49,7 +49,6 @@ test("a file that is cut short, or has zeros for any part, gives no wrong value 
 });
 
 posixTest("a write that fails names the system's cause", (box) => {
-  assert.throws(() => writeRecords(box.at("absent/a.idx"), () => {}), { code: "ENOENT" });
   box.skill("proj/.pi/skills/pot", { body: Array.from({ length: 30_000 }, (_, n) => `w${n}`).join(" ") });
   const { stderr } = run(box, ["index", "a.idx"], { shell: 'trap "" XFSZ; ulimit -f 200; exec "$@"', status: 2 });
   assert.match(stderr, /larger than the system allows/);
@@ -62,21 +61,23 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
     body: Buffer.from(`${"kettle ".repeat(n % 5)} w${n} oolong${n % 11}`),
   }));
   // So little memory makes about a dozen segments.
-  writeRecords(
-    box.at("a.idx"),
-    (writer) => writeTerms(writer, documents.length, documents.map((it) => [it, it.body]), 10_000),
-  );
-  const records = new Records(box.at("a.idx"), DISK);
+  const withBodies = documents.map(({ body, ...skill }) => [skill, body]);
+  const path = box.write("a.idx", recordsOf((writer) => writeWords(writer, documents.length, withBodies, 10_000)));
+  const counted = readRecords(DISK, path, (records) => {
+    const { segments, skills } = readWords(records, records.root());
+    assert.ok(segments.length > 5);
+    return skills();
+  });
+  assert.deepEqual(counted, withBodies.map(([skill]) => skill));
   const competing = [...documents.keys()].filter((n) => n % 3 > 0).reverse();
   const ranked = (query: string, isIndexed: (n: number) => boolean) =>
-    records.reading((root) =>
+    readRecords(DISK, path, (records) =>
       rankDocuments(query, 20, {
-        index: readTerms(records, root),
+        segments: readWords(records, records.root()).segments,
         numbers: Int32Array.from(competing, (n) => isIndexed(n) ? n : NOT_INDEXED),
         documentAt: (position) => documents[competing[position]],
         bodyAt: (position) => documents[competing[position]].body,
-      })
-    );
+      }));
   for (const query of ["kettle", "ketlte tea3", "w4 oolong2", "s8"]) {
     const expected = ranked(query, () => false);
     assert.ok(expected.length > 0);
@@ -88,6 +89,7 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
 
 Deno.test("every match is ranked once when there is no limit, however many there are", () => {
   const ranked = rankDocuments("tea", Infinity, {
+    segments: [],
     numbers: new Int32Array(700).fill(NOT_INDEXED),
     documentAt: (position) => ({ name: `s${position}`, description: "Makes tea." }),
     bodyAt: () => new Uint8Array(),

@@ -2,12 +2,13 @@
 
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { crc32 } from "node:zlib";
 import { configOf } from "../../lib/catalog/load_catalog.ts";
 import { loadNamed } from "../../lib/catalog/load_named.ts";
 import { loadAndSearch } from "../../lib/catalog/search.ts";
 import { observedDisk } from "../../lib/fs/dependencies.ts";
+import { RecordWriter } from "../../lib/fs/records.ts";
 import { writeIndex } from "../../lib/index/write.ts";
 import { makeLock } from "../../lib/mod.ts";
 import { run } from "../support/cli.ts";
@@ -95,7 +96,8 @@ test("a lock that is replaced during the build gives no list", (box) => {
   const fs = observedDisk((path, access) => {
     if (path === locked && access === "content" && ++opens === 2) box.write("skills.lock", second);
   });
-  writeIndex(box.at("skills.idx"), configOf({ cwd: box.at("proj"), env: box.env, locked }, fs));
+  const writer = new RecordWriter((bytes) => appendFileSync(box.at("skills.idx"), bytes));
+  writeIndex(writer, configOf({ cwd: box.at("proj"), env: box.env, locked }, fs));
   box.write("skills.lock", first);
   assert.doesNotMatch(agreed(show, box, "pot", { locked }).answer, /Boil/);
 });

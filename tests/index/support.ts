@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { basename, dirname } from "node:path";
 import { buildIndex } from "../../lib/catalog/build_index.ts";
 import { configOf } from "../../lib/catalog/load_catalog.ts";
 import { loadNamed } from "../../lib/catalog/load_named.ts";
 import { loadAndSearch } from "../../lib/catalog/search.ts";
 import { observedDisk } from "../../lib/fs/dependencies.ts";
+import { RecordWriter } from "../../lib/fs/records.ts";
 import { type CatalogOptions, makeLock, showSkill, SkillrootError } from "../../lib/mod.ts";
 import type { Sandbox } from "../support/sandbox.ts";
 
@@ -13,6 +15,14 @@ export const SKILLS = "proj/.pi/skills";
 
 export function build(box: Sandbox, options: CatalogOptions = {}, onProgress?: (done: number, total: number) => void) {
   return buildIndex(index, { cwd: box.at("proj"), env: box.env, ...options }, onProgress);
+}
+
+/** The bytes of a file of records, whose root is what `fill` returns. */
+export function recordsOf(fill: (writer: RecordWriter) => unknown) {
+  const pieces: Buffer[] = [];
+  const writer = new RecordWriter((bytes) => pieces.push(Buffer.from(bytes)));
+  writer.end(fill(writer));
+  return Buffer.concat(pieces);
 }
 
 /** Locks the skills, builds the index under that lock, and gives the options to read it with. */

@@ -2,12 +2,13 @@ import assert from "node:assert/strict";
 import { chmodSync, cpSync, readdirSync, readFileSync, renameSync, utimesSync } from "node:fs";
 import process from "node:process";
 import { buildIndex } from "../../lib/catalog/build_index.ts";
+import { configOf } from "../../lib/catalog/load_catalog.ts";
 import { loadAndSearch } from "../../lib/catalog/search.ts";
-import { writeRecords } from "../../lib/fs/records.ts";
+import { observedDisk } from "../../lib/fs/dependencies.ts";
 import { load } from "../../lib/load/load.ts";
 import { type Catalog, type CatalogOptions, searchSkills, showSkill } from "../../lib/mod.ts";
 import { codes, names, posixTest, test } from "../support/sandbox.ts";
-import { agreed, build, index, search, SKILLS, watched } from "./support.ts";
+import { agreed, build, index, recordsOf, search, SKILLS, watched } from "./support.ts";
 
 /** Deno gives a file's change time in whole seconds, so a new file has no fingerprint for two. */
 const settle = () => new Promise((resolve) => setTimeout(resolve, 2100));
@@ -78,7 +79,11 @@ test("a skill that a caller lists twice is ranked twice", (box) => {
   build(box);
   const twice = (catalog: Catalog) =>
     searchSkills({ ...catalog, skills: [...catalog.skills, catalog.skills[0]] }, "boil cup");
-  assert.deepEqual(twice(box.catalog({ index })), twice(box.catalog()));
+  const expected = twice(box.catalog());
+  // The later searches are of the index in memory.
+  for (const catalog of [box.catalog({ index }), box.catalog()]) {
+    for (const _ of [1, 2, 3]) assert.deepEqual(twice(catalog), expected);
+  }
 });
 
 test("an index holds no filter", (box) => {
@@ -128,8 +133,7 @@ test("an index that is absent or foreign says so", (box) => {
     box.write("skills.idx", content);
     assert.match(causeOf(), /not an index/);
   }
-  box.remove("skills.idx");
-  writeRecords(box.at("skills.idx"), () => ({ release: "0.0.1" }));
+  box.write("skills.idx", recordsOf(() => ({ release: "0.0.1" })));
   assert.match(causeOf(), /another release/);
 });
 
@@ -152,20 +156,45 @@ test("a changed byte anywhere in the file changes no answer", (box) => {
   assert.ok(noticed > 10);
 });
 
-test("an index that is removed or replaced while in use gives way to the sources", (box) => {
-  box.skill("proj/.pi/skills/pot");
+test("an index that is replaced while in use is read afresh, and one that is removed gives way to the sources", (box) => {
+  box.skill(`${SKILLS}/pot`);
   build(box);
   const late: string[] = [];
-  const [first, second] = [box.catalog({ index, onDiagnostic: ({ code }) => late.push(code) }), box.catalog({ index })];
-  searchSkills(first, "boil");
-  box.skill("proj/.pi/skills/cup");
+  const catalog = box.catalog({ index, onDiagnostic: ({ code }) => late.push(code) });
+  const found = (query: string) => names(searchSkills(catalog, query));
+  assert.deepEqual(found("boil"), ["pot"]);
+  // The new skill takes the number that the first had.
+  box.skill(`${SKILLS}/cup`, { body: "Pour cider." });
   build(box);
-  assert.deepEqual([names(searchSkills(first, "boil")), codes(first), late], [["pot"], ["stale-index"], [
-    "stale-index",
-  ]]);
-  assert.match(first.diagnostics[0].message, /replaced while in use/);
+  assert.deepEqual([found("boil"), found("cider"), late], [["pot"], [], []]);
   box.remove("skills.idx");
-  assert.deepEqual([names(searchSkills(second, "boil")), codes(second)], [["pot"], ["stale-index"]]);
+  assert.deepEqual([found("boil"), found("boil"), late], [["pot"], ["pot"], ["stale-index"]]);
+});
+
+test("an index that has proved damaged is not opened again", (box) => {
+  box.skill(`${SKILLS}/pot`);
+  build(box);
+  let opens = 0;
+  const fs = observedDisk((path, access) => opens += Number(path.endsWith(".idx") && access === "content"));
+  const catalog = load(configOf({ cwd: box.at("proj"), env: box.env, index }, fs));
+  box.write("skills.idx", "Not an index.");
+  opens = 0;
+  for (const _ of [1, 2, 3]) assert.deepEqual(names(searchSkills(catalog, "boil")), ["pot"]);
+  assert.equal(opens, 1);
+});
+
+test("a skill that the index lacks is counted in memory, and not read for every search", (box) => {
+  box.skill(`${SKILLS}/cup`);
+  build(box);
+  box.skill(`${SKILLS}/pot`, { body: "Boil cider." });
+  const { opened, config } = watched(box);
+  const catalog = load(config);
+  for (const _ of [1, 2]) searchSkills(catalog, "tea");
+  opened.length = 0;
+  for (const query of ["cider", "boil", "cidre"]) {
+    assert.deepEqual(searchSkills(catalog, query), searchSkills(box.catalog(), query));
+  }
+  assert.deepEqual([opened, codes(catalog)], [[], ["stale-index"]]);
 });
 
 test("the same files give the same bytes, and a build that stops leaves the old file whole", (box) => {

@@ -36,7 +36,7 @@ test("an index that is handed on follows every edit", (box) => {
   for (let edit = 1; edit < 8; edit++) {
     box.skill("proj/.pi/skills/pot", { body: `Boil ${edit}${"x".repeat(edit)}.` });
     const next = box.catalog();
-    next.store.search.cache = catalog.store.search.cache;
+    next.store.loaded.search.cache = catalog.store.loaded.search.cache;
     catalog = next;
     for (const query of ["boil", "1x", `${edit}${"x".repeat(edit)}`]) {
       assert.deepEqual(searchSkills(catalog, query), searchSkills(box.catalog(), query));
