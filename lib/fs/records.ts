@@ -17,7 +17,6 @@ import type { ReadBytes } from "./volume.ts";
 export const RECORDS_MARK = "skillroot index\0";
 /** An extent as a row of a list: six bytes of offset, four of length and four of checksum. */
 const ROW_BYTES = 14;
-const BYTES_A_WRITE = 2 ** 20;
 const KEYS_A_BUCKET = 6;
 
 export type Extent = [offset: number, length: number, sum: number];
@@ -52,9 +51,6 @@ export function checksumOfFile(fs: FileSystem, path: string): string | undefined
 
 export class RecordWriter {
   #size = 0;
-  /** What has been put, and is not yet in the file, is at its start. */
-  readonly #buffer = Buffer.allocUnsafe(BYTES_A_WRITE);
-  #waiting = 0;
 
   /** `write` adds to the end of the file. */
   constructor(readonly write: (bytes: Uint8Array) => void) {
@@ -64,12 +60,7 @@ export class RecordWriter {
   /** Bytes are stored as they are, and anything else as JSON. */
   put(value: unknown): Extent {
     const bytes = value instanceof Uint8Array ? value : Buffer.from(JSON.stringify(value));
-    if (this.#waiting + bytes.length > BYTES_A_WRITE) this.#flush();
-    if (bytes.length > BYTES_A_WRITE) this.write(bytes);
-    else {
-      this.#buffer.set(bytes, this.#waiting);
-      this.#waiting += bytes.length;
-    }
+    this.write(bytes);
     this.#size += bytes.length;
     return [this.#size - bytes.length, bytes.length, checksum(bytes)];
   }
@@ -92,12 +83,6 @@ export class RecordWriter {
   end(root: unknown): void {
     this.putList([this.put(root)]);
     this.put(Buffer.from(RECORDS_MARK));
-    this.#flush();
-  }
-
-  #flush(): void {
-    this.write(this.#buffer.subarray(0, this.#waiting));
-    this.#waiting = 0;
   }
 }
 

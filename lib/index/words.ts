@@ -2,12 +2,10 @@
 
 import { Buffer } from "node:buffer";
 import type { Extent, Records, RecordWriter, StoredList } from "../fs/records.ts";
-import { POSTING_LISTS } from "../search/postings.ts";
 import type { CountedSkill, StoredWords } from "../search/term_cache.ts";
 import { TermCounter, type TermIndex } from "../search/term_index.ts";
-import { memoized } from "../util/values.ts";
 
-const SEGMENT_BYTES = 128e6;
+const SEGMENT_BYTES = 96e6;
 /** Most terms are in only a few documents, and their postings take less room than an extent would. */
 const MOST_BYTES_INLINE = 24;
 
@@ -16,9 +14,9 @@ interface Segment {
   skills: Extent;
   lengths: Extent;
   sketches: StoredList;
-  /** A map from a term to its two lists of postings, each in base64 or else as an extent. */
+  /** A map from a term to its postings, in base64 or else as an extent. */
   postings: StoredList;
-  /** A map from a `spellingKey` to the extent of a list of terms. */
+  /** A map from a `spellingKey` to the extent of a list of terms, without those of earlier segments. */
   spellings: StoredList;
 }
 
@@ -35,6 +33,8 @@ export function writeWords(
   let [counter, counted, sketches] = [new TermCounter(count), [] as CountedSkill[], [] as Extent[]];
   const stored = (bytes: Buffer): string | Extent =>
     bytes.length > MOST_BYTES_INLINE ? writer.put(bytes) : bytes.toString("base64");
+  const listed = new Set<string>();
+  const isNew = (term: string): boolean => listed.size < listed.add(term).size;
   for (const [skill, body] of skills) {
     counter.add(skill, body);
     counted.push(skill);
@@ -47,9 +47,9 @@ export function writeWords(
       sketches: writer.putList(sketches),
       postings: writer.putMap(
         [...terms.keys()],
-        (term) => POSTING_LISTS.map((list) => stored(counter.postings(term, list)!)),
+        (term) => stored(counter.postings(term)!),
       ),
-      spellings: writer.putMap([...spellings.keys()], (key) => writer.put(spellings.get(key))),
+      spellings: writer.putMap([...spellings.keys()], (key) => writer.put(spellings.get(key)!.filter(isNew))),
     });
     [counter, counted, sketches] = [new TermCounter(count), [], []];
   }
@@ -66,13 +66,12 @@ export function readWords(file: Records, segments: WordRecords): StoredWords {
 }
 
 function readSegment(file: Records, segment: Segment): TermIndex {
-  const listsOf = memoized((term) => file.lookUp<(string | Extent)[]>(segment.postings, term));
   const lengths = new Uint16Array(segment.lengths[1] / Uint16Array.BYTES_PER_ELEMENT);
   file.bytes(segment.lengths, Buffer.from(lengths.buffer));
   return {
     lengths,
-    postings(term, list) {
-      const stored = listsOf(term)?.[list];
+    postings(term) {
+      const stored = file.lookUp<string | Extent>(segment.postings, term);
       return typeof stored === "string" ? Buffer.from(stored, "base64") : stored && file.bytes(stored);
     },
     termsSpelt(key) {

@@ -3,7 +3,7 @@
  * the ranking is the same with an index and without, and a document that is left out cannot affect it.
  */
 
-import { decodePostings, FIELD_COUNT, IN_SUMMARY, POSTING_LISTS, POSTING_SIZE, type PostingList } from "./postings.ts";
+import { decodePostings, FIELD_COUNT, POSTING_SIZE } from "./postings.ts";
 import { type SearchDocument, TermCounter, type TermIndex, type TermPicker } from "./term_index.ts";
 
 /** The number of a candidate that the index lacks, or has in an older form. */
@@ -32,7 +32,7 @@ export class Collection {
   readonly #isCandidate: Uint8Array;
   /** The last is of the candidates that the index lacks. Each has the number of its first document. */
   readonly #segments: { index: TermIndex; first: number }[] = [];
-  readonly #decoded: Int32Array[];
+  readonly #decoded: Int32Array;
 
   /** Those that are not indexed are read now, one at a time, and only the terms that `picker` gives are counted. */
   constructor({ segments, numbers, documentAt, bodyAt }: Candidates, picker: () => TermPicker) {
@@ -51,29 +51,23 @@ export class Collection {
     this.lengths = new Uint16Array(first * FIELD_COUNT);
     for (const { index, first } of this.#segments) this.lengths.set(index.lengths, first * FIELD_COUNT);
     this.#isCandidate = new Uint8Array(first);
-    this.#decoded = POSTING_LISTS.map(() => new Int32Array(numbers.length * POSTING_SIZE));
+    this.#decoded = new Int32Array(numbers.length * POSTING_SIZE);
     this.meanLengths = this.#markCandidates().map((total) => total / numbers.length || 1);
   }
 
-  /** The candidates' postings. The next call for the list overwrites them. */
-  postings(term: string, list: PostingList, limit: number = Infinity): Int32Array {
-    const decoded = this.#decoded[list].subarray(0, limit * POSTING_SIZE);
+  /** The candidates' postings. The next call overwrites them. */
+  postings(term: string): Int32Array {
     let filled = 0;
     for (const { index, first } of this.#segments) {
-      const bytes = filled < decoded.length && index.postings(term, list);
-      if (bytes) filled += decodePostings(bytes, list, first, this.#isCandidate, decoded.subarray(filled));
+      const bytes = index.postings(term);
+      if (bytes) filled += decodePostings(bytes, first, this.#isCandidate, this.#decoded.subarray(filled));
     }
-    return decoded.subarray(0, filled);
+    return this.#decoded.subarray(0, filled);
   }
 
-  /** How many candidates have a term in one list. It stops counting at `limit`. */
-  count(term: string, list: PostingList, limit?: number): number {
-    return this.postings(term, list, limit).length / POSTING_SIZE;
-  }
-
-  /** Of the few candidates that have a term in their name or description, in order. */
+  /** Of the few candidates that have a term, in order. */
   positionsWith(term: string): number[] {
-    const numbers = this.postings(term, IN_SUMMARY).filter((_, at) => at % POSTING_SIZE === 0);
+    const numbers = this.postings(term).filter((_, at) => at % POSTING_SIZE === 0);
     return Array.from(numbers, (number) => this.numbers.indexOf(number)).sort((a, b) => a - b);
   }
 

@@ -3,7 +3,7 @@
 import { MAX_REQUEST_LENGTH } from "../util/limits.ts";
 import { compareText } from "../util/text.ts";
 import type { Collection } from "./collection.ts";
-import { BODY_ONLY, IN_SUMMARY } from "./postings.ts";
+import { countInSummaries, POSTING_SIZE } from "./postings.ts";
 import { isWorthCorrecting, Misspelling } from "./spelling.ts";
 import { spellingKey, type TermPicker } from "./term_index.ts";
 import { cuesStarting, isCue, suggestedTerms } from "./topics.ts";
@@ -61,9 +61,7 @@ export class SearchRequest {
 
   /** Only a word that nothing knows is taken for a typo. Fuzzy matching on every word buries the right skill. */
   termsIn(collection: Collection): RequestTerms {
-    const typos = this.#possibleTypos.filter(({ term }) =>
-      !collection.count(term, IN_SUMMARY, 1) && !collection.count(term, BODY_ONLY, 1)
-    );
+    const typos = this.#possibleTypos.filter(({ term }) => collection.postings(term).length === 0);
     const corrected = new Map(typos.map((typo) => [typo.term, this.#correct(typo, collection)]));
     const stems = this.#stems.map((term) => corrected.get(term) ?? term);
     const own = new Map<string, number>();
@@ -102,13 +100,13 @@ export class SearchRequest {
     const lengths = [-2, -1, 0, 1, 2].map((more) => typo.term.length + more);
     const others = [...typo.neighbours.keys()].filter((term) => term[0] !== initial || !lengths.includes(term.length));
     const alike = lengths.flatMap((length) => collection.termsSpelt(spellingKey(initial, length)));
-    const known = [...new Set([...alike, ...cuesStarting(initial).keys(), ...others])];
+    const known = [...alike, ...cuesStarting(initial).keys(), ...others];
     const candidates = known.flatMap((term) => {
       const cost = typo.distanceTo(term);
       if (!cost) return [];
-      const inSummary = collection.count(term, IN_SUMMARY);
-      const documents = inSummary + collection.count(term, BODY_ONLY);
-      return inSummary > 0 || (documents > 0 && cost <= 1) || isCue(term) ? [{ term, cost, documents }] : [];
+      const postings = collection.postings(term);
+      const isKnown = countInSummaries(postings) > 0 || (postings.length > 0 && cost <= 1) || isCue(term);
+      return isKnown ? [{ term, cost, documents: postings.length / POSTING_SIZE }] : [];
     });
     candidates.sort((a, b) => a.cost - b.cost || b.documents - a.documents || compareText(a.term, b.term));
     return candidates[0]?.term;

@@ -3,11 +3,11 @@
 import type { Collection } from "./collection.ts";
 import {
   BODY_FIELD,
-  BODY_ONLY,
   countIn,
+  countInSummaries,
   DESCRIPTION_FIELD,
   FIELD_COUNT,
-  IN_SUMMARY,
+  isInSummary,
   NAME_FIELD,
   POSTING_SIZE,
 } from "./postings.ts";
@@ -106,13 +106,38 @@ class Scorer implements Scores {
    * subjects, which a body may mention without being about them.
    */
   add(term: string, weight: number, kind: "own" | "suggested"): number {
-    const { collection } = this;
-    const inBodies = collection.postings(term, BODY_ONLY);
-    const inSummaries = collection.postings(term, IN_SUMMARY);
-    const having = (inBodies.length + inSummaries.length) / POSTING_SIZE;
-    const most = weight * inverseFrequency(having, collection.numbers.length) ** this.form.rarity;
-    if (kind === "own") this.#addBodies(inBodies, most);
-    if (inSummaries.length > 0) this.#addSummaries(inSummaries, most, kind === "own");
+    const { totals, saturation, form, collection, collection: { lengths, meanLengths } } = this;
+    const [coverage, isOwn] = [this.#coverage, kind === "own"];
+    const postings = collection.postings(term);
+    const most = weight * inverseFrequency(postings.length / POSTING_SIZE, collection.numbers.length) ** form.rarity;
+    const numbers = new Int32Array(countInSummaries(postings));
+    const gains = new Float32Array(numbers.length);
+    const perWord = 1 / meanLengths[BODY_FIELD];
+    for (let at = 0, next = 0; at < postings.length; at += POSTING_SIZE) {
+      const number = postings[at];
+      const counts = postings[at + 1];
+      const inBody = isOwn ? countIn(counts, BODY_FIELD) : 0;
+      const bodyNorm = lengthNorm(lengths[number * FIELD_COUNT + BODY_FIELD] * perWord, BODY_LENGTH_PENALTY);
+      if (!isInSummary(counts)) {
+        totals[number] += most * inBody / (inBody + saturation * bodyNorm);
+        continue;
+      }
+      const inName = countIn(counts, NAME_FIELD);
+      const inDescription = countIn(counts, DESCRIPTION_FIELD);
+      const nameLength = lengths[number * FIELD_COUNT + NAME_FIELD];
+      const descriptionLength = lengths[number * FIELD_COUNT + DESCRIPTION_FIELD];
+      const count = NAME_WEIGHT * inName / lengthNorm(nameLength / meanLengths[NAME_FIELD], SUMMARY_LENGTH_PENALTY) +
+        DESCRIPTION_WEIGHT * inDescription /
+          lengthNorm(descriptionLength / meanLengths[DESCRIPTION_FIELD], SUMMARY_LENGTH_PENALTY) +
+        inBody / bodyNorm;
+      numbers[next] = number;
+      gains[next] = most * count / (count + saturation);
+      totals[number] += gains[next++];
+      if (!isOwn) continue;
+      coverage[number] += form.coverage.name * inName / (nameLength || 1) +
+        form.coverage.description * inDescription / (descriptionLength + COVERAGE_SMOOTHING);
+    }
+    if (numbers.length > 0) this.byTerm.push({ numbers, gains });
     return most;
   }
 
@@ -131,44 +156,6 @@ class Scorer implements Scores {
     let best = 0;
     for (let number = 0; number < totals.length; number++) if (totals[number] > best) best = totals[number];
     return best;
-  }
-
-  #addBodies(postings: Int32Array, most: number): void {
-    const { totals, saturation, collection: { lengths, meanLengths } } = this;
-    const perWord = 1 / meanLengths[BODY_FIELD];
-    for (let at = 0; at < postings.length; at += POSTING_SIZE) {
-      const number = postings[at];
-      const count = postings[at + 1];
-      const norm = lengthNorm(lengths[number * FIELD_COUNT + BODY_FIELD] * perWord, BODY_LENGTH_PENALTY);
-      totals[number] += most * count / (count + saturation * norm);
-    }
-  }
-
-  #addSummaries(postings: Int32Array, most: number, isOwn: boolean): void {
-    const { totals, saturation, form, collection: { lengths, meanLengths } } = this;
-    const coverage = this.#coverage;
-    const numbers = new Int32Array(postings.length / POSTING_SIZE);
-    const gains = new Float32Array(numbers.length);
-    for (let at = 0; at < numbers.length; at++) {
-      const number = numbers[at] = postings[at * POSTING_SIZE];
-      const counts = postings[at * POSTING_SIZE + 1];
-      const inName = countIn(counts, NAME_FIELD);
-      const inDescription = countIn(counts, DESCRIPTION_FIELD);
-      const inBody = isOwn ? countIn(counts, BODY_FIELD) : 0;
-      const nameLength = lengths[number * FIELD_COUNT + NAME_FIELD];
-      const descriptionLength = lengths[number * FIELD_COUNT + DESCRIPTION_FIELD];
-      const bodyLength = lengths[number * FIELD_COUNT + BODY_FIELD];
-      const count = NAME_WEIGHT * inName / lengthNorm(nameLength / meanLengths[NAME_FIELD], SUMMARY_LENGTH_PENALTY) +
-        DESCRIPTION_WEIGHT * inDescription /
-          lengthNorm(descriptionLength / meanLengths[DESCRIPTION_FIELD], SUMMARY_LENGTH_PENALTY) +
-        inBody / lengthNorm(bodyLength / meanLengths[BODY_FIELD], BODY_LENGTH_PENALTY);
-      gains[at] = most * count / (count + saturation);
-      totals[number] += gains[at];
-      if (!isOwn) continue;
-      coverage[number] += form.coverage.name * inName / (nameLength || 1) +
-        form.coverage.description * inDescription / (descriptionLength + COVERAGE_SMOOTHING);
-    }
-    this.byTerm.push({ numbers, gains });
   }
 }
 

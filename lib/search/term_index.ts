@@ -3,15 +3,7 @@
 import { Buffer } from "node:buffer";
 import { appendTo, isFields } from "../util/values.ts";
 import { type AnalyzedWord, ChunkReader, NO_TERM, STOP_WORD } from "./chunks.ts";
-import {
-  BODY_FIELD,
-  DESCRIPTION_FIELD,
-  FIELD_COUNT,
-  NAME_FIELD,
-  type PostingList,
-  PostingsWriter,
-  withRoom,
-} from "./postings.ts";
+import { BODY_FIELD, DESCRIPTION_FIELD, FIELD_COUNT, NAME_FIELD, PostingsWriter, withRoom } from "./postings.ts";
 import { encodeSketch } from "./sketch.ts";
 import { allWords, carriesMeaning, codeOf, nameTerm, stem } from "./words.ts";
 
@@ -27,7 +19,7 @@ export interface SearchDocument {
 export interface TermIndex {
   /** For each document in turn, how many words each of its fields has. */
   readonly lengths: Uint16Array;
-  postings(term: string, list: PostingList): Uint8Array | undefined;
+  postings(term: string): Uint8Array | undefined;
   /** The terms that have a `spellingKey`. */
   termsSpelt(key: string): string[];
   /** What `encodeSketch` made of a document. */
@@ -89,9 +81,9 @@ export class TermCounter implements TermIndex {
     return number;
   }
 
-  postings(term: string, list: PostingList): Buffer | undefined {
+  postings(term: string): Buffer | undefined {
     const number = this.terms.get(term);
-    return number === undefined ? undefined : this.#postings.bytesOf(number, list);
+    return number === undefined ? undefined : this.#postings.bytesOf(number);
   }
 
   sketch(document: number): Uint8Array {

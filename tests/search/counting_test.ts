@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import * as fc from "fast-check";
 import { ChunkReader } from "../../lib/search/chunks.ts";
 import { bestFirst } from "../../lib/search/matches.ts";
-import { BODY_ONLY, countIn, decodePostings, IN_SUMMARY, PostingsWriter } from "../../lib/search/postings.ts";
+import { countIn, countInSummaries, decodePostings, PostingsWriter } from "../../lib/search/postings.ts";
 import { allWords, codeOf } from "../../lib/search/words.ts";
 import { runs, textFrom } from "../support/property.ts";
 
@@ -39,16 +39,16 @@ Deno.test("postings are read as they were counted, while terms outgrow their pla
         expected.set(term, [...expected.get(term) ?? [], [skill, ...counts.map((count) => Math.min(count, 255))]]);
       }
       for (const [term, rows] of expected) {
-        for (const list of [BODY_ONLY, IN_SUMMARY]) {
-          const read = new Int32Array(rows.length * 2);
-          const filled = decodePostings(writer.bytesOf(term, list), list, 0, marks, read);
-          assert.deepEqual(
-            [...read.subarray(0, filled)].flatMap((it, at) =>
-              at % 2 ? [0, 1, 2].map((field) => countIn(it, field)) : it
-            ),
-            rows.filter(([, , inName, inDescription]) => (inName + inDescription > 0) === (list === IN_SUMMARY)).flat(),
-          );
-        }
+        const read = new Int32Array(rows.length * 2);
+        assert.equal(decodePostings(writer.bytesOf(term), 0, marks, read), read.length);
+        assert.deepEqual(
+          [...read].flatMap((it, at) => at % 2 ? [0, 1, 2].map((field) => countIn(it, field)) : it),
+          rows.flat(),
+        );
+        assert.equal(
+          countInSummaries(read),
+          rows.filter(([, , inName, inDescription]) => inName || inDescription).length,
+        );
       }
     }),
     runs(100),
