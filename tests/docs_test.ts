@@ -16,7 +16,7 @@ const anchorsOf = (page: string) =>
 Deno.test("every command, flag and option is documented, and every task that is named exists", () => {
   const manual = ["README.md", ...DOCS].map(read).join("\n");
   const specs: readonly CommandSpec[] = COMMANDS;
-  const flags = specs.flatMap(({ name }) => flagsOf(name)).map(({ long }) => `--${long}`);
+  const flags = specs.flatMap(({ name }) => flagsOf(name)).map(({ long }) => long);
   const words = [
     ...specs.map(({ name }) => `\`${name}`),
     ...flags,

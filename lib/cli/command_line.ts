@@ -6,7 +6,7 @@ import { type SkillrootError, usageError } from "../util/diagnostic.ts";
 import { nearestNames } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
 import { type Fields, isFields } from "../util/values.ts";
-import { type CommandSpec, type Flag, flagsOf, flagUsage } from "./commands.ts";
+import { type CommandSpec, type Flag, flagsOf } from "./commands.ts";
 
 export interface CommandLine {
   args: string[];
@@ -22,7 +22,7 @@ export function readWords(
   words: readonly string[],
   flags: Flag[] = flagsOf(name),
 ): CommandLine {
-  // Commander's own help and suggestions sort by locale, and the binary has no locale tables.
+  // Commander's own suggestions sort by locale, and the binary has no locale tables.
   const parser = new Command(name).helpOption(false).showSuggestionAfterError(false)
     .exitOverride().configureOutput({ writeErr() {} });
   const line: CommandLine = { args: [], typed: [] };
@@ -31,7 +31,7 @@ export function readWords(
   }
   parser.option("-h, --help").on("option:help", () => line.wantsHelp = true);
   for (const flag of flags) {
-    parser.option(flagUsage(flag)).on(`option:${flag.long}`, (text?: string) => line.typed.push({ flag, text }));
+    parser.addOption(flag).on(`option:${flag.name()}`, (text?: string) => line.typed.push({ flag, text }));
   }
   try {
     parser.parse(words, { from: "user" });
@@ -45,19 +45,19 @@ export function readWords(
 export function wrongUsage(cwd: string, command: string, { message }: CommanderError): SkillrootError {
   const cause = message.replace(/^error: (.)(.*?)\.?$/s, (_, first, rest) => `${first.toUpperCase()}${rest}.`);
   const unknown = /^Unknown option '--([^=']{3,})/.exec(cause)?.[1];
-  const nearest = unknown && nearestNames(unknown, [...flagsOf(command).map(({ long }) => long), "help"])[0];
+  const nearest = unknown && nearestNames(unknown, [...flagsOf(command).map((flag) => flag.name()), "help"])[0];
   return usageError(cwd, cause, nearest ? `Did you mean --${nearest}?` : `See "skillroot ${command} --help".`);
 }
 
 export function optionsFromFlags(typed: CommandLine["typed"], cwd: string): OptionValues {
   const options: Fields = {};
-  for (const { flag: { name, long, placeholder, isOff }, text } of typed) {
+  for (const { flag: { sets: name, flags, negate }, text } of typed) {
     const type = optionRow(name).value;
-    const value = text === undefined ? !isOff : type.fromText(text);
+    const value = text === undefined ? !negate : type.fromText(text);
     const fault = type.faultIn(value);
     if (fault) {
       const hint = fault.suggestion ?? `Give ${fault.expected}.`;
-      throw usageError(cwd, `${quote(text!)} is wrong for --${long} ${placeholder}.`, hint);
+      throw usageError(cwd, `${quote(text!)} is wrong for ${flags}.`, hint);
     }
     const earlier = options[name];
     if (Array.isArray(earlier)) options[name] = earlier.concat(value);

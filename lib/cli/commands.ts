@@ -1,5 +1,6 @@
 /** Every command as data, with the flags that the table of options gives it. */
 
+import { Option } from "commander";
 import { isTakenBy, OPTION_NAMES, type OptionName, optionRow } from "../options/table.ts";
 import type { Invocation, Outcome } from "./invocation.ts";
 
@@ -19,17 +20,8 @@ export interface CommandSpec {
   load?(): Promise<(invocation: Invocation) => Outcome | Promise<Outcome>>;
 }
 
-export interface Flag {
-  /** The option that it sets. */
-  name: OptionName;
-  long: string;
-  short?: string;
-  /** The placeholder for its value. A flag without one is a switch. */
-  placeholder?: string;
-  /** Whether it is the `--no-` form, which sets the option to false. */
-  isOff?: boolean;
-  help: string;
-}
+/** A flag, with the name of the option that it sets. */
+export type Flag = Option & { sets: OptionName };
 
 /** By the headings that `--help` puts them under. */
 export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
@@ -172,15 +164,11 @@ export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
 export const COMMANDS = Object.values(COMMAND_GROUPS).flat();
 
 export function flagsOf(command: string): Flag[] {
-  return OPTION_NAMES.filter((name) => isTakenBy(command, name)).flatMap((name) => {
-    const { flag, off, help } = optionRow(name);
+  return OPTION_NAMES.filter((name) => isTakenBy(command, name)).flatMap((sets) => {
+    const { flag, off, help, value } = optionRow(sets);
     if (!flag) return [];
-    const [, short, long, placeholder] = /^(?:-(.), )?--(\S+)(?: (.+))?$/.exec(flag)!;
-    const on = { name, long, short, placeholder, help };
-    return off ? [on, { name, long: `no-${long}`, isOff: true, help: off }] : [on];
+    const repeats = (value.isList && !flag.endsWith("<LIST>")) || flag.includes("=");
+    const on = new Option(flag, repeats ? `${help} (repeatable)` : help);
+    return (off ? [on, new Option(`--no-${on.name()}`, off)] : [on]).map((it) => Object.assign(it, { sets }));
   });
-}
-
-export function flagUsage({ long, short, placeholder }: Flag): string {
-  return `${short ? `-${short}, ` : ""}--${long}${placeholder ? ` <${placeholder}>` : ""}`;
 }

@@ -38,27 +38,25 @@ async function completionsFor(start: Host, [name, ...words]: string[], current: 
   const line = command && readWords(command, words);
   if (!line || line.fault?.code === "commander.unknownOption") return [];
   const lacksValue = line.fault?.code === "commander.optionMissingArgument";
-  const flag = flagsOf(name).find(({ long, short }) =>
-    lacksValue && [`--${long}`, `-${short}`].includes(words.at(-1)!)
-  );
+  const flag = flagsOf(name).find(({ long, short }) => lacksValue && [long, short].includes(words.at(-1)));
   if (!flag && current.startsWith("-")) {
-    return [...flagsOf(name).map(({ long, help }) => [`--${long}`, help] as const), ["--help"]];
+    return [...flagsOf(name).map(({ long, description }) => [long!, description] as const), ["--help"]];
   }
 
   const { args = [] } = command;
   const argument = args[line.args.length] ?? args.find(({ usage }) => usage.includes("..."));
-  const kind = flag ? optionRow(flag.name).value.completes : argument?.choices ?? argument?.completes;
+  const kind = flag ? optionRow(flag.sets).value.completes : argument?.choices ?? argument?.completes;
   if (kind === "paths" || kind === "folders") return kind;
   if (kind === "names-or-paths" && /^[.~]|\//.test(current)) return "paths";
-  if (typeof kind === "string") return (await namesFor(start, name, line, flag?.name ?? name)).map((word) => [word]);
-  const earlierItems = flag?.placeholder === "LIST" ? current.slice(0, current.lastIndexOf(",") + 1) : "";
+  if (typeof kind === "string") return (await namesFor(start, name, line, flag?.sets ?? name)).map((word) => [word]);
+  const earlierItems = flag?.flags.endsWith("<LIST>") ? current.slice(0, current.lastIndexOf(",") + 1) : "";
   return (kind ?? []).map((word) => [earlierItems + word]);
 }
 
 /** The names that the option or command `subject` takes, from the sources that the line would use. */
 async function namesFor(start: Host, command: string, { typed }: CommandLine, subject: string): Promise<string[]> {
   // One more --include is for a skill that the earlier ones do not keep, and stdin is the user's terminal.
-  const inForce = typed.filter(({ flag, text }) => flag.name === "include" ? subject !== "include" : text !== "-");
+  const inForce = typed.filter(({ flag, text }) => flag.sets === "include" ? subject !== "include" : text !== "-");
   const flags = await optionsFor(command, await withOptionsFiles(optionsFromFlags(inForce, start.cwd), start), start);
   const namesOf = (items: { name: string }[]): string[] => items.map(({ name }) => name);
   if (subject === "call") return namesOf(offeredTools(flags, {}));

@@ -90,7 +90,7 @@ async function execute(argv: readonly string[], invocation: Invocation, hasCwd: 
     const hint = "Change to another, or give -C an absolute path.";
     throw usageError(start.cwd, "The working folder no longer exists.", hint);
   }
-  Object.assign(invocation, { command: name, args, flags, typed: typed.map(({ flag }) => flag.name) });
+  Object.assign(invocation, { command: name, args, flags, typed: typed.map(({ flag }) => flag.sets) });
   if (command.load) return render(await runCommand(command, invocation), invocation);
   await (await import("./commands/serve.ts")).serveRequests(start, given);
   return printing("");

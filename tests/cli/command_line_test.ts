@@ -4,7 +4,7 @@ import { COMMANDS } from "../../lib/cli/commands.ts";
 
 function read([name, ...words]: string[]) {
   const { args, typed, fault } = readWords(COMMANDS.find((command) => command.name === name)!, words);
-  return { args, flags: typed.map(({ flag, text }) => [flag.long, text]), fault: fault?.message };
+  return { args, flags: typed.map(({ flag, text }) => [flag.name(), text]), fault: fault?.message };
 }
 
 Deno.test("flags keep their order and their text, and a dash or a negative number is an argument", () => {

@@ -78,12 +78,12 @@ Deno.test("each command that an option names exists", () => {
 Deno.test("every flag has a key that means the same", () => {
   const samples = ["7", "2030-01-02", "a=b"];
   for (const { name: command } of COMMANDS) {
-    for (const flag of flagsOf(command).filter(({ name }) => name !== "options")) {
-      const { completes, faultIn, fromText } = optionRow(flag.name).value;
+    for (const flag of flagsOf(command).filter(({ sets }) => sets !== "options")) {
+      const { completes, faultIn, fromText } = optionRow(flag.sets).value;
       const texts = typeof completes === "object" ? completes : samples;
-      const text = flag.placeholder && texts.find((text) => !faultIn(fromText(text)));
+      const text = flag.required ? texts.find((text) => !faultIn(fromText(text))) : undefined;
       const typed = optionsFromFlags([{ flag, text }], "/");
-      const file = JSON.stringify({ [optionKey(flag.name)]: typed[flag.name] });
+      const file = JSON.stringify({ [optionKey(flag.sets)]: typed[flag.sets] });
       assert.deepEqual(parseOptionsFile(file, "f", command), typed, flag.long);
     }
   }
