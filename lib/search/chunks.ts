@@ -50,22 +50,17 @@ export class ChunkReader {
   #words = new Int32Array(0);
   #wordsEnd = 0;
   #known = 0;
-  #codes = new Uint16Array(0);
-  #terms = new Int32Array(0);
 
   /** The table has `2 ** slotBits` slots. */
   constructor(readonly slotBits: number, readonly analyze: (chunk: string) => AnalyzedWord[]) {
     this.#slots = new Int32Array(4 << slotBits);
   }
 
-  /** The next call overwrites the arrays. */
   read(text: Buffer): AnalyzedText {
     const folded = this.#folded;
     const slots = this.#slots;
-    let codes = this.#codes;
-    let terms = this.#terms;
-    let codeCount = 0;
-    let termCount = 0;
+    const codes: number[] = [];
+    const terms: number[] = [];
     let length = 0;
     for (let end = 0; end < text.length; end++) {
       const start = end;
@@ -86,18 +81,14 @@ export class ChunkReader {
       }
       const first = slots[at + 2];
       const count = first >= 0 ? 1 : slots[at + 3];
-      if (codeCount + count > codes.length) {
-        codes = this.#codes = withRoom(codes, codeCount + count, Uint16Array);
-        terms = this.#terms = withRoom(terms, codeCount + count, Int32Array);
-      }
       for (let word = 0; word < count; word++) {
-        codes[codeCount++] = first >= 0 ? first : this.#words[~first + 2 * word];
+        codes.push(first >= 0 ? first : this.#words[~first + 2 * word]);
         const term = first >= 0 ? slots[at + 3] : this.#words[~first + 2 * word + 1];
         if (term !== STOP_WORD) length++;
-        if (term >= 0) terms[termCount++] = term;
+        if (term >= 0) terms.push(term);
       }
     }
-    return { codes: codes.subarray(0, codeCount), terms: terms.subarray(0, termCount), length };
+    return { codes: new Uint16Array(codes), terms: new Int32Array(terms), length };
   }
 
   #firstSlot(high: number): number {

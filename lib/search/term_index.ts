@@ -70,8 +70,8 @@ export class TermCounter implements TermIndex {
     const number = this.size++;
     this.#lengths = withRoom(this.#lengths, this.size * FIELD_COUNT, Uint16Array);
     const text = Buffer.from(body.buffer, body.byteOffset, body.length);
-    const name = this.#count(number, NAME_FIELD, Buffer.from(document.name)).slice();
-    const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document))).slice();
+    const name = this.#count(number, NAME_FIELD, Buffer.from(document.name));
+    const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document)));
     this.sketches.push(encodeSketch(name, description, this.#count(number, BODY_FIELD, text)));
     const usage = this.#chunks.read(usageSectionOf(text));
     this.#postings.count(usage.terms, BODY_FIELD, this.terms.size, USAGE_WEIGHT);
@@ -99,7 +99,7 @@ export class TermCounter implements TermIndex {
     return this.#postings.size + this.terms.size * BYTES_PER_TERM;
   }
 
-  /** Returns the codes of the text's words, which the next call overwrites. */
+  /** Returns the codes of the text's words. */
   #count(document: number, field: number, text: Buffer): Uint16Array {
     const { codes, terms, length } = this.#chunks.read(text);
     this.#postings.count(terms, field, this.terms.size);
