@@ -45,10 +45,7 @@ export function writeWords(
       skills: writer.put(counted),
       lengths: writer.put(new Uint8Array(lengths.buffer, 0, lengths.byteLength)),
       sketches: writer.putList(sketches),
-      postings: writer.putMap(
-        [...terms.keys()],
-        (term) => stored(counter.postings(term)!),
-      ),
+      postings: writer.putMap([...terms.keys()], (term) => stored(counter.postings(term)!)),
       spellings: writer.putMap([...spellings.keys()], (key) => writer.put(spellings.get(key)!.filter(isNew))),
     });
     [counter, counted, sketches] = [new TermCounter(count), [], []];

@@ -36,13 +36,17 @@ export interface StoredWords {
   skills(): CountedSkill[];
 }
 
+type KnownSkill = { number: number; skill: CountedSkill; lastSearch?: number };
+
 export class TermCache {
+  /** By name: those of the index file, and those of the counter. */
+  #stored = new Map<string, KnownSkill>();
+  readonly #counted = new Map<string, KnownSkill>();
+  #storedId?: string;
+  #counter?: TermCounter;
+  #searches = 0;
   /** How many of the numbers are those of the index file. */
   storedCount = 0;
-  #storedId?: string;
-  #searches = 0;
-  #counter?: TermCounter;
-  #byName = new Map<string, { number: number; skill: CountedSkill; lastSearch?: number }>();
 
   /** `capacity` is how many skills may be of use at one time, to all who share the cache. */
   update(
@@ -53,9 +57,10 @@ export class TermCache {
   ): Pick<Candidates, "segments" | "numbers"> {
     // A changed skill is counted anew, and its old counts stay behind until they are half of all.
     if (stored?.id !== this.#storedId || (this.#counter?.size ?? 0) > 2 * capacity) {
-      const counted = stored?.skills() ?? [];
-      this.#byName = new Map(counted.map((skill, number) => [skill.name, { number, skill }]));
-      [this.#storedId, this.storedCount, this.#counter] = [stored?.id, counted.length, undefined];
+      const inFile = stored?.skills() ?? [];
+      this.#stored = new Map(inFile.map((skill, number) => [skill.name, { number, skill }]));
+      [this.#storedId, this.storedCount, this.#counter] = [stored?.id, inFile.length, undefined];
+      this.#counted.clear();
     }
     this.#searches++;
     const numbers = Int32Array.from(skills, (skill) => this.#numberOf(skill, source, capacity));
@@ -64,15 +69,17 @@ export class TermCache {
 
   #numberOf(skill: Searchable, source: BodySource, capacity: number): number {
     const { name, description, path, tags, triggers, frontmatter } = skill;
-    let known = this.#byName.get(name);
-    // A caller may list one name twice, and a number can stand for only one of the two.
+    let known = [this.#counted.get(name), this.#stored.get(name)].find((it) =>
+      it && stillHolds(it.skill, skill, source)
+    );
+    // A caller may list one skill twice, and a number can stand for only one of the two.
     if (known?.lastSearch === this.#searches) return NOT_INDEXED;
-    if (!known || !stillHolds(known.skill, skill, source)) {
+    if (!known) {
       if (this.#searches === 1 || !source.isShared(skill)) return NOT_INDEXED;
       const [fingerprint, body] = [source.fingerprintOf(skill), source.bodyOf(skill)];
       const number = this.storedCount + (this.#counter ??= new TermCounter(capacity)).add(skill, body);
       known = { number, skill: { name, description, path, tags, triggers, fingerprint, digest: digestOf(body) } };
-      this.#byName.set(name, known);
+      this.#counted.set(name, known);
     }
     known.skill.frontmatter = frontmatter;
     known.lastSearch = this.#searches;

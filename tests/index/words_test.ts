@@ -197,6 +197,20 @@ test("a skill that the index lacks is counted in memory, and not read for every 
   assert.deepEqual([opened, codes(catalog)], [[], ["stale-index"]]);
 });
 
+test("a skill that is put back as it was is the index's again", (box) => {
+  box.skill(`${SKILLS}/pot`);
+  build(box);
+  const first = box.catalog({ index });
+  const reloaded = (body?: string) => {
+    box.skill(`${SKILLS}/pot`, { body });
+    const catalog = box.catalog({ index });
+    catalog.store.loaded.search.cache = first.store.loaded.search.cache;
+    return [names(searchSkills(catalog, "cider")), codes(catalog)];
+  };
+  searchSkills(first, "tea");
+  assert.deepEqual([reloaded("Boil cider."), reloaded()], [[["pot"], ["stale-index"]], [[], []]]);
+});
+
 test("the same files give the same bytes, and a build that stops leaves the old file whole", (box) => {
   box.skills("proj/.pi/skills", "cup", "pot");
   const progress: number[][] = [];
