@@ -186,7 +186,7 @@ export function nestedEntries(store: Store, report: Report, guard?: LockGuard, o
   const skills = folders.flatMap((folder) => {
     const sources = layout.sourcesBelow([folder]).filter(({ path }) => config.fs.exists(path));
     if (sources.length === 0) return [];
-    const found = load({ ...config, filters: [] }, { sources: () => sources, instructions: () => [] });
+    const found = load({ ...config, filters: [] }, { sources });
     const kept = applyFilters({ entries: [...found.store.entries], diagnostics: found.diagnostics }, filters);
     kept.diagnostics.forEach(report);
     return kept.entries;

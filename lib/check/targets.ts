@@ -76,7 +76,7 @@ export function skillsUnder(
   const checkouts = new Set([...having("skill").flatMap((path) => [path, dirname(path)]), root]);
   const allowed = new Set([...checkouts].flatMap((it) => [...readAllowlist(reader, it, (gap) => findings.push(gap))]));
   const isAllowed = ({ kind, name }: ItemEntry): boolean => kind === "skill" && allowed.has(name);
-  const { store, diagnostics } = load(config, { sources: () => sources, instructions: () => [], isAllowed });
+  const { store, diagnostics } = load(config, { sources, isAllowed });
 
   // A dead link among a repository's code is no part of a set-up, and nor is a page at its root that cannot be read.
   const isStray = ({ code, path }: Diagnostic): boolean =>

@@ -3,6 +3,7 @@
 import { Failure } from "../util/diagnostic.ts";
 import { isWithin, withSlashes } from "../util/paths.ts";
 import { systemError, unreadable } from "../util/system_error.ts";
+import { FileSystem } from "./file_system.ts";
 import type { FileStats, FolderEntry, Volume } from "./volume.ts";
 
 export interface MemoryFile {
@@ -66,9 +67,10 @@ export function memoryVolume(root: string, top: () => MemoryNode, origin: TreeOr
   };
 }
 
-/** `base`, but with `tree` at the path `root`. */
-export function withMount(base: Volume, root: string, tree: Volume): Volume {
-  return routed((path) => isWithin(root, path) ? tree : base);
+/** `fs`, but with a tree in memory at the path `root`. */
+export function withTree({ volume }: FileSystem, root: string, top: MemoryNode): FileSystem {
+  const tree = memoryVolume(root, () => top);
+  return new FileSystem(routed((path) => isWithin(root, path) ? tree : volume));
 }
 
 /** A volume that hands each path to the one that holds it. */

@@ -49,6 +49,8 @@ export interface Confinement {
 /** The endings that a real file's name may have. By default it is that of the name by which it was asked for. */
 export type FileTypes = readonly string[] | "any";
 
+type SizedFile = ResolvedPath & { size: number };
+
 /** Git checks a link out as a file of this size at most, where links are not supported. */
 const LONGEST_LINK_TEXT = 256;
 
@@ -94,20 +96,26 @@ export class Reader {
     return failure("broken-link", path, `The link to ${quote(target)} leads nowhere.`, stats.diagnostic.hint);
   }
 
-  /** As much of the start of a file as `parse` needs. A walk has just resolved it, and seen its size. */
-  start<T>(file: ResolvedPath & { size: number }, parse: ParseStart<T>): T | Failure {
-    return this.refusal(file) ?? this.#read(file, file.size, parse, MAX_FILE_BYTES);
+  /** `read` for a file that has just been resolved, and whose size was seen. */
+  start<T>(file: SizedFile, parse: ParseStart<T>, limit: number = MAX_FILE_BYTES, types?: FileTypes): T | Failure {
+    return this.refusal(file, types) ??
+      (file.size > limit ? fileTooLarge(file.path, limit) : this.fs.read(file, parse, limit));
   }
 
-  /** A whole file, which must be there. */
-  bytes(file: string | ResolvedPath, limit: number = MAX_FILE_BYTES, types?: FileTypes): Uint8Array | Failure {
+  /** As much of a file as `parse` needs. The file must be there. */
+  read<T>(file: string | ResolvedPath, parse: ParseStart<T>, limit?: number, types?: FileTypes): T | Failure {
     const path = typeof file === "string" ? file : file.path;
     const stats = this.stat(path) ?? vanished(path);
     if (stats instanceof Failure) return stats;
     if (!stats.isFile()) return notRegular(path);
     const realPath = typeof file === "string" ? this.fs.realPath(path) : file.realPath;
-    if (realPath instanceof Failure) return realPath;
-    return this.refusal({ path, realPath }, types) ?? this.#read({ path, realPath }, stats.size, wholeFile, limit);
+    return realPath instanceof Failure
+      ? realPath
+      : this.start({ path, realPath, size: stats.size }, parse, limit, types);
+  }
+
+  bytes(file: string | ResolvedPath, limit?: number, types?: FileTypes): Uint8Array | Failure {
+    return this.read(file, wholeFile, limit, types);
   }
 
   /** The text of a file, which must be there. */
@@ -132,10 +140,6 @@ export class Reader {
     const cause = "The file holds only a path, as a link does when git checks it out as text. It was not followed.";
     const hint = "Check it out again with core.symlinks=true, or copy the target here.";
     return diagnostic("link-as-text", path, cause, hint);
-  }
-
-  #read<T>(file: ResolvedPath, size: number, parse: ParseStart<T>, limit: number): T | Failure {
-    return size > limit ? fileTooLarge(file.path, limit) : this.fs.read(file, parse, limit);
   }
 
   #anothersFile({ path, realPath }: ResolvedPath): Failure | undefined {

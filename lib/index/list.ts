@@ -124,8 +124,8 @@ export class SkillList {
 
   /** As many items as it takes to tell that a filter's pattern matches none, or is a typo. */
   #samples(): number[] {
-    return this.layout.config.filters.flatMap(({ includes, exclusions }) =>
-      [...includes.flat(), ...exclusions].flatMap((pattern) => {
+    return this.layout.config.filters.flatMap(({ patterns, exclusions }) =>
+      patterns.flatMap((pattern) => {
         const matched = this.#matching(pattern);
         if (matched.length > 0 || pattern.kind !== "name" || !exclusions.includes(pattern)) return matched.slice(0, 1);
         return this.allNames().filter(([, [name]]) => isTypoOf(pattern.text, name)).map(([number]) => number);
@@ -138,12 +138,9 @@ export class SkillList {
       .map(([number]) => number)
   );
 
-  readonly #mayMatch = once(() => {
-    const patterns = this.layout.config.filters.flatMap((
-      { includes, exclusions },
-    ) => [...includes.flat(), ...exclusions]);
-    return this.#namesWith(patterns.map(({ literal }) => literal));
-  });
+  readonly #mayMatch = once(() =>
+    this.#namesWith(this.layout.config.filters.flatMap(({ patterns }) => patterns.map(({ literal }) => literal)))
+  );
 
   /** The lines that hold any of some texts. Looking for those is many times quicker than parsing every line. */
   #namesWith(texts: string[]): ListedName[] {

@@ -1,7 +1,6 @@
 /** Text that is written inside a settings file goes by a path of its own, `FILE#NAME`, and is read as a file would be. */
 
-import { FileSystem } from "../fs/file_system.ts";
-import { memoryVolume, withMount } from "../fs/memory.ts";
+import { withTree } from "../fs/memory.ts";
 import { Reader } from "../fs/reader.ts";
 import type { Failure } from "../util/diagnostic.ts";
 
@@ -13,6 +12,5 @@ export function inlineFile(
 ): { path: string; reader: Reader } {
   const path = `${settings.path}#${name.replace(/[\\/]/g, "%2F")}`;
   const { fs, confinement } = settings.reader.widened([path]);
-  const volume = memoryVolume(path, () => ({ size: 0, read }));
-  return { path, reader: new Reader(new FileSystem(withMount(fs.volume, path, volume)), confinement) };
+  return { path, reader: new Reader(withTree(fs, path, { size: 0, read }), confinement) };
 }

@@ -18,7 +18,7 @@ import { applyFilters, leftOutPlaces, unmatchedFilters, withFamilies } from "./f
 import { filesFor, loadInstructions, type LockGuard, roleOf } from "./instructions.ts";
 import { Layout } from "./layout.ts";
 import { withOwnSkills } from "./own_skills.ts";
-import type { InstructionSource, Source } from "./profile.ts";
+import type { Source } from "./profile.ts";
 import { resolveScans } from "./resolve.ts";
 import { type Scan, Scanner } from "./scan.ts";
 import { notLocked, Verifier } from "./verify.ts";
@@ -27,10 +27,8 @@ import { notLocked, Verifier } from "./verify.ts";
 export interface LoadRequest {
   /** Folders below cwd whose own skills join the rest. */
   below?: string[];
-  /** Other sources than the layout's. */
-  sources?(layout: Layout): Source[];
-  /** Other instruction files than the layout's. */
-  instructions?(layout: Layout): InstructionSource[];
+  /** All that is read, in place of the layout's sources and instruction files. */
+  sources?: Source[];
   /** Which collisions need no diagnostic, in place of the pack's allowlist. */
   isAllowed?(loser: ItemEntry): boolean;
   guard?: LockGuard;
@@ -47,11 +45,11 @@ function readSources(config: Config, request: LoadRequest): LoadedFiles {
   const verifier = lock && new Verifier(lock, layout);
   const guard = request.guard ?? verifier;
 
-  const sources = request.sources?.(layout) ?? [...layout.sources, ...layout.sourcesBelow(request.below ?? [])];
+  const sources = request.sources ?? [...layout.sources, ...layout.sourcesBelow(request.below ?? [])];
   const scans = scanSources(sources, config, guard, (finding) => before.push(finding));
   const resolved = withoutExpectedCollisions(resolveScans(scans), layout, request.isAllowed);
 
-  const wanted = (request.instructions?.(layout) ?? layout.instructions()).filter((it) => wants(config, roleOf(it)));
+  const wanted = request.sources ? [] : layout.instructions().filter((it) => wants(config, roleOf(it)));
   const instructions = loadInstructions(wanted, layout, (finding) => after.push(finding), { guard });
   return { layout, scans, resolved, instructions, diagnostics: { before, after }, verifier, search: {} };
 }

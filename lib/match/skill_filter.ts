@@ -40,11 +40,13 @@ export class SkillFilter {
   /** A skill must match a pattern of each list. */
   readonly includes: SkillPattern[][];
   readonly exclusions: SkillPattern[];
+  readonly patterns: SkillPattern[];
 
   /** An empty `include` keeps nothing: a tenant who was granted no skill must not get them all. */
   constructor({ include, includeEach = [], exclude = [] }: FilterOptions, readonly cwd: string) {
     this.includes = [...include ? [include] : [], ...includeEach].map((list) => compileAll("--include", list, cwd));
     this.exclusions = compileAll("--exclude", exclude, cwd).map(byEitherName);
+    this.patterns = [...this.includes.flat(), ...this.exclusions];
   }
 
   /** Why a skill is left out; `undefined` if it is kept, or might be for a tag. */
@@ -68,7 +70,7 @@ export class SkillFilter {
       throw usageError(this.cwd, cause, "Correct the name, or remove the pattern.");
     }
     const hint = "Give a name, a glob on the name, or tag:NAME.";
-    return [...this.includes.flat(), ...this.exclusions].filter(isIdle)
+    return this.patterns.filter(isIdle)
       .map(({ label }) => diagnostic("unmatched-filter", this.cwd, `${label} matches no skill.`, hint));
   }
 }

@@ -2,8 +2,8 @@
 
 import { Buffer } from "node:buffer";
 import { resolve } from "node:path";
-import { FileSystem } from "../fs/file_system.ts";
-import { type MemoryFile, type MemoryFolder, memoryVolume, withMount } from "../fs/memory.ts";
+import type { FileSystem } from "../fs/file_system.ts";
+import { type MemoryFile, type MemoryFolder, withTree } from "../fs/memory.ts";
 import { isSkillFileName, SKILL_FILE } from "../parse/dialect.ts";
 import { failure } from "../util/diagnostic.ts";
 import type { InlineSkills } from "../util/names.ts";
@@ -30,7 +30,7 @@ export function withInlineSkills(fs: FileSystem, rows: InlineSkills | undefined)
       folder instanceof Map ? folder : failure("invalid-row", path, `The row ${quote(name)} ${folder}.`, hint),
     );
   }
-  return new FileSystem(withMount(fs.volume, INLINE_ROOT, memoryVolume(INLINE_ROOT, () => top)));
+  return withTree(fs, INLINE_ROOT, top);
 }
 
 /** A row may hold bytes, or be the list that `Conversation.files` gives. Any other is left as it is. */
