@@ -44,10 +44,11 @@ function anyRowOf(names: OptionName[]): ObjectMember {
 
 /** The options in `text`. Given a `command`, the keys of other commands are checked and then passed over. */
 export function parseOptionsFile(text: string, path: string, command?: string): OptionValues {
-  const { value, lines, repeated } = orThrow(parseJson(text, path, "invalid-options"));
-  for (const key of repeated) {
-    const cause = `The option ${quote(key)} is repeated.`;
-    throw new SkillrootError(2, diagnostic("invalid-options", path, cause, "Keep one of the two.", lines.get(key)));
+  const { value, lines, repeats } = orThrow(parseJson(text, path, "invalid-options"));
+  const repeat = repeats?.places.find(({ keys }) => keys.length === 1);
+  if (repeat) {
+    const cause = `The option ${quote(String(repeat.keys[0]))} is repeated.`;
+    throw new SkillrootError(2, diagnostic("invalid-options", path, cause, "Keep one of the two.", repeat.line));
   }
   if (!isFields(value)) {
     const hint = 'Write one, such as {"budget": 2000}.';

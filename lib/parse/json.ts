@@ -12,8 +12,6 @@ export interface Json {
   value: unknown;
   /** The line of each top-level key. */
   lines: Map<string, number>;
-  /** The top-level keys that appear more than once. The last of each counts. */
-  repeated: Set<string>;
   /** Set if a key is repeated, at any depth. */
   repeats?: {
     places: RepeatedKey[];
@@ -78,9 +76,8 @@ export function parseJson(text: string, path: string, code: Code, forgivesCommas
     if (error instanceof Error && error.cause instanceof Failure) return error.cause;
     throw error;
   }
-  const repeated = new Set(places.filter(({ keys }) => keys.length === 1).map(({ keys }) => String(keys[0])));
   const repeats = places.length > 0 && { places, merged: mergedValue([parseTree(text, [], LENIENT)!]) };
-  return { value: parse(text, [], LENIENT), lines, repeated, ...repeats && { repeats } };
+  return { value: parse(text, [], LENIENT), lines, ...repeats && { repeats } };
 }
 
 /** All the values that one key was given, as one. */
@@ -110,7 +107,7 @@ export function parseToml(text: string, path: string): Json & { value: Fields } 
     const value = parseTomlText(text, { maxDepth: MAX_NESTING, integersAsBigInt: "asNeeded" });
     // The library keeps no positions. A top-level key is placed at the first line that starts with it.
     const starts = text.split("\n").map((line, index) => [/^[\s[]*([\w-]*)/.exec(line)![1], index + 1] as const);
-    return { value, lines: new Map(starts.reverse()), repeated: new Set() };
+    return { value, lines: new Map(starts.reverse()) };
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     // The library's message goes on to quote the file, which may hold secrets, so that part is cut.

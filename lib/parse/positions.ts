@@ -12,8 +12,6 @@ export interface KeyPosition {
   offset: number;
   length: number;
   children: Map<string | number, KeyPosition>;
-  /** Set if the key is written again in the same object. The position is that of the last, which counts. */
-  isRepeated?: boolean;
 }
 
 const TOML_NAME = /"([^"]*)"|'([^']*)'|[\w-]+/g;
@@ -35,8 +33,7 @@ export function jsonPositions(text: string): KeyPosition {
     const position = positionAt(at.offset, at.length);
     node?.children?.forEach((child, index) => {
       const [key, value] = child.type === "property" ? child.children! : [];
-      if (!key) return void position.children.set(index, placed(child, child));
-      position.children.set(key.value, { ...placed(value, key), isRepeated: position.children.has(key.value) });
+      position.children.set(key?.value ?? index, key ? placed(value, key) : placed(child, child));
     });
     return position;
   };

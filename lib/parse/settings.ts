@@ -174,7 +174,7 @@ export function readSettings(
 ): Settings | undefined {
   const broken = ({ diagnostic }: Failure, remains: Remains): Settings => {
     report(diagnostic);
-    return new Settings(path, { value: {}, lines: new Map(), repeated: new Set() }, DISCARD, remains);
+    return new Settings(path, { value: {}, lines: new Map() }, DISCARD, remains);
   };
   const stats = reader.fs.stat(path);
   if (!stats) {

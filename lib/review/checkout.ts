@@ -16,6 +16,7 @@ import { isUnseen } from "../load/project_files.ts";
 import { isFoundFile, walk, type WalkItem } from "../load/walk.ts";
 import { EVERY_FILE } from "../load/walk_rules.ts";
 import { isSkillPath } from "../parse/dialect.ts";
+import type { RepeatedKey } from "../parse/json.ts";
 import { type Diagnostic, diagnostic, Failure, valueOf } from "../util/diagnostic.ts";
 import { MAX_LIST_ENTRIES } from "../util/limits.ts";
 import { ancestors, isMarkdown, isWithin } from "../util/paths.ts";
@@ -118,7 +119,7 @@ export class Checkout {
       if (part.isPrivate) {
         const cause = "These settings are ignored by git, so they may hold secrets, and no value of them is shown.";
         yield diagnostic("invalid-settings", path, cause, "Read them yourself, if they are not your own.");
-      } else if (document?.place) yield* repeatedKeyIn(document);
+      } else if (document?.repeat) yield repeatedKey(path, document.repeat);
     }
   }
 
@@ -254,12 +255,8 @@ function withoutFiltered(listed: WalkItem[], kept: CheckedFile[], { filters, con
   return listed.filter(({ path }) => !ancestors(path).some((folder) => leftOut.has(folder)));
 }
 
-function repeatedKeyIn(document: SettingsDocument): Diagnostic[] {
-  return document.repeatedKeys().slice(0, 1).map((keys) => {
-    // A key further down may be part of a secret.
-    const topKey = quote(dottedKey(keys.slice(0, 1)));
-    const cause = `A key is repeated, at or below ${topKey}, and only the last was reviewed.`;
-    const { line } = document.source.locate(document.spanOf(keys));
-    return diagnostic("invalid-settings", document.file.path, cause, "Keep one of the two.", line);
-  });
+function repeatedKey(path: string, { keys, line }: RepeatedKey): Diagnostic {
+  // A key further down may be part of a secret.
+  const cause = `A key is repeated, at or below ${quote(dottedKey(keys.slice(0, 1)))}, and only the last was reviewed.`;
+  return diagnostic("invalid-settings", path, cause, "Keep one of the two.", line);
 }

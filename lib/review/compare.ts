@@ -77,7 +77,7 @@ function changeOf({ old, now }: Versions, before: Checkout, after: Checkout): Se
   const facts: Record<ChangeNote, boolean | undefined> = {
     "unreadable": contents.some((content) => content instanceof Failure),
     "invalid": !!now?.document?.problem && !(contents.at(-1) instanceof Failure),
-    "repeated-key": isSettings && sides.some(({ document }) => !!document?.repeatedKeys().length),
+    "repeated-key": isSettings && sides.some(({ document }) => document?.repeat),
     "link": old && now ? before.realPlaceOf(old) !== after.realPlaceOf(now) : now && isLink(now),
     "mode": old && now && isExecutable(old) !== isExecutable(now),
     "private": isPrivate,

@@ -1,7 +1,7 @@
 /** A settings file, a manifest or a file's frontmatter, as one kind of document: a value, and where each key is. */
 
 import { extname } from "node:path";
-import { parseJson, parseToml, strictJson } from "../../parse/json.ts";
+import { type Json, parseJson, parseToml, type RepeatedKey, strictJson } from "../../parse/json.ts";
 import { jsonPositions, type KeyPath, type KeyPosition, tomlPositions, yamlPositions } from "../../parse/positions.ts";
 import { parseWithLibrary } from "../../parse/frontmatter.ts";
 import { type Diagnostic, diagnostic, Failure, failure } from "../../util/diagnostic.ts";
@@ -11,7 +11,7 @@ import { type CheckedFile, Document, lenientText, type Span } from "../document.
 import type { SettingsPlace } from "./places.ts";
 
 interface Syntax {
-  parse(document: Document): { value: unknown } | Failure;
+  parse(document: Document): Pick<Json, "value" | "repeats"> | Failure;
   positions(document: Document): KeyPosition;
 }
 
@@ -19,7 +19,7 @@ const JSON_SYNTAX: Syntax = {
   parse({ text, file }) {
     const json = parseJson(text, file.path, "invalid-settings");
     // The lenient parser loses a key called `__proto__`.
-    return json instanceof Failure ? json : { value: strictJson(text) ?? json.value };
+    return json instanceof Failure ? json : { ...json, value: strictJson(text) ?? json.value };
   },
   positions: ({ text }) => jsonPositions(text),
 };
@@ -55,6 +55,8 @@ export class SettingsDocument {
   readonly value: unknown;
   /** Why it cannot be read or parsed. */
   readonly problem?: Diagnostic;
+  /** The first key that one object has twice. Only JSON parses in spite of one. */
+  readonly repeat?: RepeatedKey;
   readonly source: Document;
   readonly #positions: () => KeyPosition | undefined;
 
@@ -73,7 +75,7 @@ export class SettingsDocument {
     const parsed = read instanceof Failure ? read : syntax.parse(read);
     if (parsed instanceof Failure) this.problem = parsed.diagnostic;
     else if (countValues(parsed.value) > MAX_SETTINGS_VALUES) this.problem = tooManyValues(file.path);
-    else this.value = parsed.value;
+    else [this.value, this.repeat] = [parsed.value, parsed.repeats?.places[0]];
     this.source = read instanceof Failure ? new Document(file, "") : read;
     this.#positions = once(() => this.problem ? undefined : syntax.positions(this.source));
   }
@@ -91,15 +93,6 @@ export class SettingsDocument {
     const near = this.source.text.slice(from, from + VALUE_REACH);
     const spelling = spellings.find((spelling) => near.includes(spelling));
     return spelling ? { offset: from + near.indexOf(spelling), length: spelling.length } : { offset, length };
-  }
-
-  /** The keys that one object has twice. Only JSON parses in spite of one. */
-  repeatedKeys(): KeyPath[] {
-    const below = (position: KeyPosition | undefined, keys: KeyPath): KeyPath[] =>
-      [...position?.children ?? []].flatMap(([key, child]) =>
-        child.isRepeated ? [[...keys, key]] : child.children.size > 0 ? below(child, [...keys, key]) : []
-      );
-    return below(this.#positions(), []);
   }
 }
 
