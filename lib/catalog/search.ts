@@ -4,7 +4,7 @@ import { resolve } from "node:path";
 import type { Reader } from "../fs/reader.ts";
 import { readIndex, staleIndex } from "../index/format.ts";
 import { listOrLoad, type SkillList } from "../index/list.ts";
-import { readWords } from "../index/words.ts";
+import { readStoredWords } from "../index/words.ts";
 import { type Catalog, type Store, storeOf } from "../load/catalog.ts";
 import type { Config } from "../load/config.ts";
 import { type Entry, ofKind } from "../load/entry.ts";
@@ -85,7 +85,7 @@ export function rankSkills(
     return resultsOf(query, limit, { segments, numbers, documentAt: (at) => skills[at], bodyAt });
   };
   if (config.options.index === undefined || search.isIndexUnusable) return rank();
-  const results = readIndex(config, ({ words }, file) => rank(readWords(file, words)));
+  const results = readIndex(config, ({ words }, file) => rank(readStoredWords(file, words)));
   if (!(results instanceof Failure)) return results;
   reportOnce(catalog, results.diagnostic);
   search.isIndexUnusable = true;
@@ -103,7 +103,7 @@ export function loadAndSearch(config: Config, query: string, limit: number = DEF
 
 function searchList(list: SkillList, query: string, limit: number): LoadedResults | undefined {
   const numbers = list.searchable();
-  const { segments } = readWords(list.file, list.header.words);
+  const { segments } = readStoredWords(list.file, list.header.words);
   // All are indexed, so the only ones that are asked for are those that the results name.
   const given: number[] = [];
   const documentAt = (at: number): Searchable => {

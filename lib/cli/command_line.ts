@@ -1,12 +1,15 @@
-/** From the words of a command line to the options that a command runs with. */
+/** From the words of a command line to the options that a command runs with. The only module that imports `commander`. */
 
-import { Argument, Command, CommanderError } from "commander";
-import { optionRow, type OptionValues } from "../options/table.ts";
+import { Argument, Command, CommanderError, Option } from "commander";
+import { isTakenBy, OPTION_NAMES, type OptionName, optionRow, type OptionValues } from "../options/table.ts";
 import { type SkillrootError, usageError } from "../util/diagnostic.ts";
 import { nearestNames } from "../util/suggest.ts";
 import { quote } from "../util/text.ts";
 import { type Fields, isFields } from "../util/values.ts";
-import { type CommandSpec, type Flag, flagsOf } from "./commands.ts";
+import type { CommandSpec } from "./commands.ts";
+
+/** A flag, with the name of the option that it sets. */
+export type Flag = Option & { sets: OptionName };
 
 export interface CommandLine {
   args: string[];
@@ -15,6 +18,16 @@ export interface CommandLine {
   wantsHelp?: boolean;
   /** What is wrong with the line, apart from the values of its flags. The other parts hold what could be read. */
   fault?: CommanderError;
+}
+
+export function flagsOf(command: string): Flag[] {
+  return OPTION_NAMES.filter((name) => isTakenBy(command, name)).flatMap((sets) => {
+    const { flag, off, help, value } = optionRow(sets);
+    if (!flag) return [];
+    const repeats = (value.isList && !flag.endsWith("<LIST>")) || flag.includes("=");
+    const on = new Option(flag, repeats ? `${help} (repeatable)` : help);
+    return (off ? [on, new Option(`--no-${on.name()}`, off)] : [on]).map((it) => Object.assign(it, { sets }));
+  });
 }
 
 export function readWords(

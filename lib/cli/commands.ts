@@ -1,7 +1,5 @@
-/** Every command as data, with the flags that the table of options gives it. */
+/** Every command as data. The table of options gives each its flags. */
 
-import { Option } from "commander";
-import { isTakenBy, OPTION_NAMES, type OptionName, optionRow } from "../options/table.ts";
 import type { Invocation, Outcome } from "./invocation.ts";
 
 export interface CommandArgument {
@@ -19,9 +17,6 @@ export interface CommandSpec {
   /** A command is loaded only when it runs, so that none pays for another's libraries. `serve` runs the others. */
   load?(): Promise<(invocation: Invocation) => Outcome | Promise<Outcome>>;
 }
-
-/** A flag, with the name of the option that it sets. */
-export type Flag = Option & { sets: OptionName };
 
 /** By the headings that `--help` puts them under. */
 export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
@@ -162,13 +157,3 @@ export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
 };
 
 export const COMMANDS = Object.values(COMMAND_GROUPS).flat();
-
-export function flagsOf(command: string): Flag[] {
-  return OPTION_NAMES.filter((name) => isTakenBy(command, name)).flatMap((sets) => {
-    const { flag, off, help, value } = optionRow(sets);
-    if (!flag) return [];
-    const repeats = (value.isList && !flag.endsWith("<LIST>")) || flag.includes("=");
-    const on = new Option(flag, repeats ? `${help} (repeatable)` : help);
-    return (off ? [on, new Option(`--no-${on.name()}`, off)] : [on]).map((it) => Object.assign(it, { sets }));
-  });
-}

@@ -23,7 +23,7 @@ interface Segment {
 export type WordRecords = Segment[];
 
 /** `skills` gives `count` of them, each with its body. They are numbered as they come. */
-export function writeWords(
+export function writeStoredWords(
   writer: RecordWriter,
   count: number,
   skills: Iterable<[CountedSkill, Uint8Array]>,
@@ -54,7 +54,7 @@ export function writeWords(
 }
 
 /** It reads a term only when asked, so use it while the file is open. */
-export function readWords(file: Records, segments: WordRecords): StoredWords {
+export function readStoredWords(file: Records, segments: WordRecords): StoredWords {
   return {
     id: String(segments.map(({ skills }) => skills)),
     segments: segments.map((segment) => readSegment(file, segment)),

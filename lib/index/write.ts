@@ -23,7 +23,7 @@ import { groupBy } from "../util/values.ts";
 import { VERSION } from "../util/version.ts";
 import type { IndexHeader, ListedItem, ListedName, LockedList } from "./format.ts";
 import { setUpKey, setUpSources } from "./list.ts";
-import { writeWords } from "./words.ts";
+import { writeStoredWords } from "./words.ts";
 
 /** So that none of them needs much memory to write or read. */
 const ROWS_A_PAGE = 2000;
@@ -51,7 +51,7 @@ export function writeIndex(
       yield [{ ...skill, fingerprint, digest: digestOf(body) }, body];
     }
   }
-  const words = writeWords(writer, skills.length, withBodies());
+  const words = writeStoredWords(writer, skills.length, withBodies());
   writer.end({ release: VERSION, flags, words, list } satisfies IndexHeader);
   return summary;
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { DISK } from "../../lib/fs/file_system.ts";
 import { readRecords, UnusableRecords } from "../../lib/fs/records.ts";
-import { readWords, writeWords } from "../../lib/index/words.ts";
+import { readStoredWords, writeStoredWords } from "../../lib/index/words.ts";
 import { NOT_INDEXED } from "../../lib/search/collection.ts";
 import { rankDocuments } from "../../lib/search/rank.ts";
 import { recordsOf } from "../index/support.ts";
@@ -62,9 +62,12 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
   }));
   // So little memory makes about a dozen segments.
   const withBodies = documents.map(({ body, ...skill }) => [skill, body]);
-  const path = box.write("a.idx", recordsOf((writer) => writeWords(writer, documents.length, withBodies, 10_000)));
+  const path = box.write(
+    "a.idx",
+    recordsOf((writer) => writeStoredWords(writer, documents.length, withBodies, 10_000)),
+  );
   const counted = readRecords(DISK, path, (records) => {
-    const { segments, skills } = readWords(records, records.root());
+    const { segments, skills } = readStoredWords(records, records.root());
     assert.ok(segments.length > 5);
     return skills();
   });
@@ -73,7 +76,7 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
   const ranked = (query: string, isIndexed: (n: number) => boolean) =>
     readRecords(DISK, path, (records) =>
       rankDocuments(query, 20, {
-        segments: readWords(records, records.root()).segments,
+        segments: readStoredWords(records, records.root()).segments,
         numbers: Int32Array.from(competing, (n) => isIndexed(n) ? n : NOT_INDEXED),
         documentAt: (position) => documents[competing[position]],
         bodyAt: (position) => documents[competing[position]].body,
