@@ -7,6 +7,7 @@
  */
 
 import type { Buffer } from "node:buffer";
+import { MAX_SEARCHED_BYTES } from "../util/limits.ts";
 import { withRoom } from "./postings.ts";
 
 /** In place of a term's number: a stop word, and a word that adds to the length of its text but is of no interest. */
@@ -20,10 +21,8 @@ export interface AnalyzedWord {
 }
 
 export interface AnalyzedText {
-  /** Of every word, in order. */
+  /** Of every word, in order. The next call overwrites them. */
   codes: Uint16Array;
-  /** The numbers of the terms that are to be counted. */
-  terms: Int32Array;
   /** How many words are not stop words. */
   length: number;
 }
@@ -50,17 +49,20 @@ export class ChunkReader {
   #words = new Int32Array(0);
   #wordsEnd = 0;
   #known = 0;
+  /** Room for a word a byte. The codes of any more are dropped. */
+  readonly #codes = new Uint16Array(MAX_SEARCHED_BYTES);
 
   /** The table has `2 ** slotBits` slots. */
   constructor(readonly slotBits: number, readonly analyze: (chunk: string) => AnalyzedWord[]) {
     this.#slots = new Int32Array(4 << slotBits);
   }
 
-  read(text: Buffer): AnalyzedText {
+  /** `onTerm` is told of each mention of a term that is to be counted. */
+  read(text: Buffer, onTerm: (term: number) => void): AnalyzedText {
     const folded = this.#folded;
     const slots = this.#slots;
-    const codes: number[] = [];
-    const terms: number[] = [];
+    const codes = this.#codes;
+    let codeCount = 0;
     let length = 0;
     for (let end = 0; end < text.length; end++) {
       const start = end;
@@ -82,13 +84,13 @@ export class ChunkReader {
       const first = slots[at + 2];
       const count = first >= 0 ? 1 : slots[at + 3];
       for (let word = 0; word < count; word++) {
-        codes.push(first >= 0 ? first : this.#words[~first + 2 * word]);
+        codes[codeCount++] = first >= 0 ? first : this.#words[~first + 2 * word];
         const term = first >= 0 ? slots[at + 3] : this.#words[~first + 2 * word + 1];
         if (term !== STOP_WORD) length++;
-        if (term >= 0) terms.push(term);
+        if (term >= 0) onTerm(term);
       }
     }
-    return { codes: new Uint16Array(codes), terms: new Int32Array(terms), length };
+    return { codes: codes.subarray(0, codeCount), length };
   }
 
   #firstSlot(high: number): number {

@@ -41,16 +41,13 @@ export class PostingsWriter {
     return Buffer.from(this.#bytes.buffer, start, this.#rows[term * ROW + END] - start);
   }
 
-  /** Notes mentions in the current document, of terms that are all below `termCount`. */
-  count(mentions: Int32Array, field: number, termCount: number, weight: number = 1): void {
-    const rows = this.#rows = withRoom(this.#rows, termCount * ROW, Uint32Array);
-    for (const term of mentions) {
-      const row = term * ROW;
-      if (rows[row + BODY_FIELD] + rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] === 0) {
-        this.#touched.push(row);
-      }
-      rows[row + field] += weight;
-    }
+  /** Notes a mention in the current document. */
+  count(term: number, field: number, weight: number = 1): void {
+    const row = term * ROW;
+    if (row + ROW > this.#rows.length) this.#rows = withRoom(this.#rows, row + ROW, Uint32Array);
+    const rows = this.#rows;
+    if (rows[row + BODY_FIELD] + rows[row + NAME_FIELD] + rows[row + DESCRIPTION_FIELD] === 0) this.#touched.push(row);
+    rows[row + field] += weight;
   }
 
   /** Documents must come in rising order. */

@@ -70,13 +70,12 @@ export class TermCounter implements TermIndex {
     const number = this.size++;
     this.#lengths = withRoom(this.#lengths, this.size * FIELD_COUNT, Uint16Array);
     const text = Buffer.from(body.buffer, body.byteOffset, body.length);
-    const name = this.#count(number, NAME_FIELD, Buffer.from(document.name));
-    const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document)));
+    const name = this.#count(number, NAME_FIELD, Buffer.from(document.name)).slice();
+    const description = this.#count(number, DESCRIPTION_FIELD, Buffer.from(summaryOf(document))).slice();
     this.sketches.push(encodeSketch(name, description, this.#count(number, BODY_FIELD, text)));
-    const usage = this.#chunks.read(usageSectionOf(text));
-    this.#postings.count(usage.terms, BODY_FIELD, this.terms.size, USAGE_WEIGHT);
+    this.#chunks.read(usageSectionOf(text), (term) => this.#postings.count(term, BODY_FIELD, USAGE_WEIGHT));
     const asName = this.pick(nameTerm(document.name));
-    if (asName) this.#postings.count(Int32Array.of(this.#numberOf(asName)), NAME_FIELD, this.terms.size);
+    if (asName) this.#postings.count(this.#numberOf(asName), NAME_FIELD);
     this.#postings.endDocument(number);
     return number;
   }
@@ -99,10 +98,9 @@ export class TermCounter implements TermIndex {
     return this.#postings.size + this.terms.size * BYTES_PER_TERM;
   }
 
-  /** Returns the codes of the text's words. */
+  /** Returns the codes of the text's words, which the next call overwrites. */
   #count(document: number, field: number, text: Buffer): Uint16Array {
-    const { codes, terms, length } = this.#chunks.read(text);
-    this.#postings.count(terms, field, this.terms.size);
+    const { codes, length } = this.#chunks.read(text, (term) => this.#postings.count(term, field));
     this.#lengths[document * FIELD_COUNT + field] = Math.min(length, MAX_WORDS);
     return codes;
   }

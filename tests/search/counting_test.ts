@@ -15,10 +15,11 @@ Deno.test("chunks give the words of the whole text, however often the table forg
   });
   await fc.assert(
     fc.property(textFrom(pieces, 30), (text) => {
-      const { codes, terms, length } = reader.read(Buffer.from(text));
+      const terms: number[] = [];
+      const { codes, length } = reader.read(Buffer.from(text), (term) => terms.push(term));
       assert.equal(length, terms.length);
       assert.deepEqual([...codes], allWords(text).map(codeOf));
-      assert.deepEqual(Array.from(terms, (term) => seen[term]), allWords(text));
+      assert.deepEqual(terms.map((term) => seen[term]), allWords(text));
     }),
     runs(1000),
   );
@@ -34,7 +35,9 @@ Deno.test("postings are read as they were counted, while terms outgrow their pla
       const expected = new Map<number, number[][]>();
       let skill = 0;
       for (const [term, step, ...counts] of mentions.filter(([, , ...counts]) => counts.some(Boolean))) {
-        for (const [field, count] of counts.entries()) writer.count(new Int32Array(count).fill(term), field, term + 1);
+        for (const [field, count] of counts.entries()) {
+          for (let mention = 0; mention < count; mention++) writer.count(term, field);
+        }
         writer.endDocument(skill += step);
         expected.set(term, [...expected.get(term) ?? [], [skill, ...counts.map((count) => Math.min(count, 255))]]);
       }
