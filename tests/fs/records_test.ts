@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { DISK } from "../../lib/fs/file_system.ts";
-import { readRecords, UnusableRecords } from "../../lib/fs/records.ts";
+import { readRecords, Records, UnusableRecords } from "../../lib/fs/records.ts";
 import { readStoredWords, writeStoredWords } from "../../lib/index/words.ts";
 import { NOT_INDEXED } from "../../lib/search/collection.ts";
 import { rankDocuments } from "../../lib/search/rank.ts";
@@ -48,6 +48,13 @@ test("a file that is cut short, or has zeros for any part, gives no wrong value 
   assert.deepEqual([...outcomes], ["unusable"]);
 });
 
+Deno.test("a damaged extent costs no more memory than the file has bytes", () => {
+  const asked: number[] = [];
+  const records = new Records(100, (into) => asked.push(into.length));
+  assert.throws(() => records.bytes([0, 2 ** 30, 1]), UnusableRecords);
+  assert.deepEqual(asked, []);
+});
+
 posixTest("a write that fails names the system's cause", (box) => {
   box.skill("proj/.pi/skills/pot", { body: Array.from({ length: 30_000 }, (_, n) => `w${n}`).join(" ") });
   const { stderr } = run(box, ["index", "a.idx"], { shell: 'trap "" XFSZ; ulimit -f 200; exec "$@"', status: 2 });
@@ -58,6 +65,7 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
   const documents = Array.from({ length: 300 }, (_, n) => ({
     name: `s${n}`,
     description: `Makes tea${n % 7}.`,
+    triggers: n === 299 ? "lapsangsouchong" : "tea",
     body: Buffer.from(`${"kettle ".repeat(n % 5)} w${n} oolong${n % 11}`),
   }));
   // So little memory makes about a dozen segments.
@@ -81,7 +89,7 @@ test("stored terms, bodies read afresh and any mix of the two rank alike", (box)
         documentAt: (position) => documents[competing[position]],
         bodyAt: (position) => documents[competing[position]].body,
       }));
-  for (const query of ["kettle", "ketlte tea3", "w4 oolong2", "s8"]) {
+  for (const query of ["kettle", "ketlte tea3", "w4 oolong2", "s8", "lapsengsouchang"]) {
     const expected = ranked(query, () => false);
     assert.ok(expected.length > 0);
     assert.deepEqual(ranked(query, () => true), expected);

@@ -12,7 +12,7 @@ import { RecordWriter } from "../../lib/fs/records.ts";
 import { writeIndex } from "../../lib/index/write.ts";
 import { makeLock } from "../../lib/mod.ts";
 import { run } from "../support/cli.ts";
-import { codes, posixTest, test } from "../support/sandbox.ts";
+import { codes, posixTest, type Sandbox, test } from "../support/sandbox.ts";
 import { agreed, build, buildLocked, index, search, show, SKILLS, watched } from "./support.ts";
 
 const distinct = (names: string[]) => [...new Set(names)];
@@ -170,19 +170,44 @@ test("commands are in the list, and one that gave way to a skill is not", (box) 
   assert.match(agreed(show, box, "steep", options).answer, /gaiwan/);
 });
 
+/** Replaces some text in an item of the list, and puts its checksum right. */
+function forge(box: Sandbox, text: string, forged: string) {
+  const bytes = readFileSync(box.at("skills.idx"));
+  const at = bytes.indexOf(text);
+  const ending = '"isNested":false}';
+  const record = bytes.subarray(bytes.lastIndexOf('{"entry"', at), bytes.indexOf(ending, at) + ending.length);
+  const sum = () => Buffer.from(Uint32Array.of(crc32(record, 1)).buffer);
+  const sumAt = bytes.indexOf(sum());
+  bytes.write(forged, at);
+  bytes.set(sum(), sumAt);
+  writeFileSync(box.at("skills.idx"), bytes);
+}
+
 test("a description is that of the locked bytes, even if the index was forged", (box) => {
   box.skill(`${SKILLS}/pot`, { description: "Makes mmmmmmmmmmmm tea." });
   const options = buildLocked(box);
-  const bytes = readFileSync(box.at("skills.idx"));
-  const start = bytes.indexOf('{"entry"');
-  const record = bytes.subarray(start, bytes.indexOf('"isNested":false}') + '"isNested":false}'.length);
-  const sum = () => Buffer.from(Uint32Array.of(crc32(record, 1)).buffer);
-  const sumAt = bytes.indexOf(sum());
-  record.write("forged", record.indexOf("mmmmmm"));
-  bytes.set(sum(), sumAt);
-  writeFileSync(box.at("skills.idx"), bytes);
+  forge(box, "mmmmmm", "forged");
   assert.deepEqual(codes(loadAndSearch(watched(box, options).config, "tea").catalog), []);
   agreed(search, box, "tea", options);
+});
+
+test("so is the name of a near copy", (box) => {
+  const body = Array.from({ length: 50 }, (_, n) => `w${n}`).join(" ");
+  for (const name of ["pot", "urn"]) box.skill(`${SKILLS}/${name}`, { body });
+  const options = buildLocked(box);
+  forge(box, '"value":{"name":"urn"', '"value":{"name":"bad"');
+  assert.deepEqual(codes(loadAndSearch(watched(box, options).config, "tea").catalog), []);
+  assert.deepEqual(agreed(search, box, "tea", options).answer[0].copies, ["urn"]);
+});
+
+test("a list that proves damaged is reported", (box) => {
+  box.skill(`${SKILLS}/pot`);
+  const options = buildLocked(box);
+  box.write(
+    "skills.idx",
+    Buffer.from(readFileSync(box.at("skills.idx"), "latin1").replace("entry", "entrx"), "latin1"),
+  );
+  assert.deepEqual(codes(loadNamed(watched(box, options).config, "pot")), ["stale-index"]);
 });
 
 test("a changed byte or a cut anywhere in the file changes no answer", (box) => {

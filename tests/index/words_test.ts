@@ -129,7 +129,7 @@ test("an index that is absent or foreign says so", (box) => {
     box.loads(["pot"], ["stale-index"], { index, ...options }).diagnostics[0].message;
   assert.match(causeOf(), /is not there/);
   assert.match(causeOf({ index: "." }), /not a readable file/);
-  for (const content of ["", "Not a database."]) {
+  for (const content of ["", "Not a database.", "Nor is this, which is longer than the mark."]) {
     box.write("skills.idx", content);
     assert.match(causeOf(), /not an index/);
   }
@@ -224,6 +224,11 @@ test("the same files give the same bytes, and a build that stops leaves the old 
   assert.throws(() => build(box, {}, stop), /stopped/);
   assert.deepEqual(readFileSync(box.at("skills.idx")), readFileSync(box.at("first.idx")));
   assert.deepEqual(readdirSync(box.top).sort(), ["first.idx", "home", "proj", "skills.idx"]);
+});
+
+test("a skill that goes during a build fails it", (box) => {
+  box.skills(SKILLS, "cup", "pot");
+  assert.throws(() => build(box, {}, () => box.remove(`${SKILLS}/pot`)), /no longer there. No index was made/);
 });
 
 posixTest("reading writes nothing, and writing refuses what is not a file", (box) => {
