@@ -15,6 +15,7 @@ import { Layout } from "../load/layout.ts";
 import { toCatalog } from "../load/load.ts";
 import type { Source } from "../load/profile.ts";
 import { Verifier } from "../load/verify.ts";
+import { IgnoreTree } from "../match/ignore.ts";
 import type { SkillPattern } from "../match/skill_filter.ts";
 import { nameByPath } from "../parse/dialect.ts";
 import { type Diagnostic, Failure } from "../util/diagnostic.ts";
@@ -103,16 +104,19 @@ export class SkillList {
     return numbers.subarray(0, count);
   }
 
-  /** A catalog of some items, each checked against the lock. `undefined` if any differs from it. */
+  /** A catalog of some items, each checked against the lock. `undefined` if any differs, or may be ignored by now. */
   catalogOf(numbers: readonly number[]): Catalog | undefined {
     const { layout } = this;
     const all = [...new Set([...numbers, ...this.#samples()])].sort((a, b) => a - b);
+    const entries = all.map((number) => this.entryAt(number));
+    const ignoresOf = memoized(({ reader, path }: Source) => new IgnoreTree(reader, path));
+    if (entries.some(({ source, path }) => source.rules.ignoreFiles && ignoresOf(source).isIgnored(path))) return;
     const skills = Object.fromEntries(all.flatMap((number) => Object.entries(this.#itemAt(number).locked)));
     const diagnostics = numbers.flatMap((number) => this.#itemAt(number).diagnostics);
     const loaded = {
       layout,
       scans: [],
-      resolved: { entries: all.map((it) => this.entryAt(it)), diagnostics },
+      resolved: { entries, diagnostics },
       instructions: [],
       diagnostics: { before: this.diagnostics, after: [] },
       verifier: new Verifier({ ...this.#list.lock, skills }, layout),

@@ -1,2 +1,2 @@
 /** The version of this release. */
-export const VERSION = "0.4.0";
+export const VERSION = "0.4.1";

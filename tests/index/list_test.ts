@@ -117,6 +117,17 @@ test("other sources, or other settings, are loaded whole", (box) => {
   assert.match(agreed(show, box, "cup", options).answer, /Boil/);
 });
 
+test("a skill that an ignore file has come to hide is not served", (box) => {
+  box.skills(SKILLS, "cup", "more/pot");
+  const options = buildLocked(box);
+  for (const line of ["more/", "pot", "more/pot/SKILL.md"]) {
+    box.write(`${SKILLS}/.ignore`, line);
+    assert.doesNotMatch(agreed(show, box, "pot", options).answer, /Boil/);
+    assert.equal(agreed(search, box, "boil", options).answer.length, 1);
+    assert.deepEqual(distinct(agreed(show, box, "cup", options).opened), ["cup"]);
+  }
+});
+
 test("a package's own list of its skills is part of the settings", (box) => {
   box.skills("proj/kit/skills", "cup", "pot");
   box.write("proj/kit/package.json", { pi: { skills: ["skills"] } });
