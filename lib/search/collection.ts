@@ -55,14 +55,15 @@ export class Collection {
     this.meanLengths = this.#markCandidates().map((total) => total / numbers.length || 1);
   }
 
-  /** The candidates' postings. The next call overwrites them. */
-  postings(term: string): Int32Array {
+  /** The candidates' postings, up to `limit`. The next call overwrites them. */
+  postings(term: string, limit: number = Infinity): Int32Array {
+    const decoded = this.#decoded.subarray(0, limit * POSTING_SIZE);
     let filled = 0;
     for (const { index, first } of this.#segments) {
-      const bytes = index.postings(term);
-      if (bytes) filled += decodePostings(bytes, first, this.#isCandidate, this.#decoded.subarray(filled));
+      const bytes = filled < decoded.length && index.postings(term);
+      if (bytes) filled += decodePostings(bytes, first, this.#isCandidate, decoded.subarray(filled));
     }
-    return this.#decoded.subarray(0, filled);
+    return decoded.subarray(0, filled);
   }
 
   /** Of the few candidates that have a term, in order. */

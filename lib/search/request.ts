@@ -61,7 +61,7 @@ export class SearchRequest {
 
   /** Only a word that nothing knows is taken for a typo. Fuzzy matching on every word buries the right skill. */
   termsIn(collection: Collection): RequestTerms {
-    const typos = this.#possibleTypos.filter(({ term }) => collection.postings(term).length === 0);
+    const typos = this.#possibleTypos.filter(({ term }) => collection.postings(term, 1).length === 0);
     const corrected = new Map(typos.map((typo) => [typo.term, this.#correct(typo, collection)]));
     const stems = this.#stems.map((term) => corrected.get(term) ?? term);
     const own = new Map<string, number>();
