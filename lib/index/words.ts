@@ -6,8 +6,8 @@ import type { CountedSkill, StoredWords } from "../search/term_cache.ts";
 import { TermCounter, type TermIndex } from "../search/term_index.ts";
 
 const SEGMENT_BYTES = 96e6;
-/** Most terms are in only a few documents, and their postings take less room than an extent would. */
-const MOST_BYTES_INLINE = 24;
+/** Most terms are in only a few documents. Their postings go with them, which saves an extent and a write. */
+const MOST_BYTES_INLINE = 100;
 
 interface Segment {
   /** Its `CountedSkill`s. */
