@@ -112,7 +112,7 @@ export class Records {
   /** They are put at the start of `into`, if that is given. */
   bytes([offset, length, sum]: Extent, into?: Buffer): Buffer {
     const bytes = this.#read(offset, length, into);
-    if (checksum(bytes) !== sum) throw new UnusableRecords("is damaged");
+    if (checksum(bytes) !== sum) throw new UnusableRecords("is damaged or from another release");
     return bytes;
   }
 
@@ -138,6 +138,6 @@ export class Records {
     } catch {
       // To the caller, a disk that fails is no different from a file that is damaged.
     }
-    throw new UnusableRecords("is damaged");
+    throw new UnusableRecords("is damaged or from another release");
   }
 }
