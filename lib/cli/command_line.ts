@@ -22,10 +22,9 @@ export interface CommandLine {
 
 export function flagsOf(command: string): Flag[] {
   return OPTION_NAMES.filter((name) => isTakenBy(command, name)).flatMap((sets) => {
-    const { flag, off, help, value } = optionRow(sets);
+    const { flag, off, help } = optionRow(sets);
     if (!flag) return [];
-    const repeats = (value.isList && !flag.endsWith("<LIST>")) || flag.includes("=");
-    const on = new Option(flag, repeats ? `${help} (repeatable)` : help);
+    const on = new Option(flag, help);
     return (off ? [on, new Option(`--no-${on.name()}`, off)] : [on]).map((it) => Object.assign(it, { sets }));
   });
 }

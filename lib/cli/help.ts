@@ -80,8 +80,9 @@ function commandPage({ name, args = [], summary, examples }: CommandSpec): HelpP
   return { usage, about: summary, lists: own.length > 0 ? { Flags: own } : {}, namesCommonFlags: true, examples };
 }
 
-function flagItem({ flags, description }: Flag): [string, string] {
-  return [flags, description];
+function flagItem({ sets, flags, description }: Flag): [string, string] {
+  const repeats = (optionRow(sets).value.isList && !flags.endsWith("<LIST>")) || flags.includes("=");
+  return [flags, repeats ? `${description} (repeatable)` : description];
 }
 
 function render({ usage, about, lists, namesCommonFlags, examples }: HelpPage, host: Host): string {

@@ -86,3 +86,10 @@ for (const [shell, driver] of Object.entries(DRIVERS)) {
     assert.equal(existsSync(box.at("proj/ran")), false);
   }, IS_WINDOWS || !isInstalled(shell));
 }
+
+test("help says that a flag repeats, and a completion gives only what it is for", async (box) => {
+  assert.match(run(box, ["help", "flags"]).stdout, /\(repeatable\)/);
+  const offers = await completeLine(createHost({ env: box.env }), ["list", "--"]);
+  assert.match(offers, /^--skills\t\S/m);
+  assert.doesNotMatch(offers, /repeatable/);
+});
