@@ -13,7 +13,8 @@ import { offeredSkills } from "../load/lookup.ts";
 import { checkParameter } from "../options/check.ts";
 import { COUNT, TEXT } from "../options/values.ts";
 import { searchedBodyOf } from "../search/body.ts";
-import { type Candidates, NOT_INDEXED } from "../search/collection.ts";
+import { NOT_INDEXED } from "../search/collection.ts";
+import type { RankedDocument } from "../search/matches.ts";
 import { rankDocuments } from "../search/rank.ts";
 import { type BodySource, type Searchable, type StoredWords, TermCache } from "../search/term_cache.ts";
 import { INLINE_ROOT } from "../uploads/inline.ts";
@@ -82,7 +83,8 @@ export function rankSkills(
     const isUnindexed = (at: number): boolean => numbers[at] === NOT_INDEXED || numbers[at] >= cache.storedCount;
     if (stored) reportUnindexed(catalog, skills.filter((_, at) => isUnindexed(at)));
     const bodyAt = (at: number): Uint8Array => bodies.bodyOf(skills[at]);
-    return resultsOf(query, limit, { segments, numbers, documentAt: (at) => skills[at], bodyAt });
+    const documentAt = (at: number): Searchable => skills[at];
+    return resultsOf(rankDocuments(query, limit, { segments, numbers, documentAt, bodyAt }), documentAt);
   };
   if (config.options.index === undefined || search.isIndexUnusable) return rank();
   const results = readIndex(config, ({ words }, file) => rank(readStoredWords(file, words)));
@@ -104,14 +106,11 @@ export function loadAndSearch(config: Config, query: string, limit: number = DEF
 function searchList(list: SkillList, query: string, limit: number): LoadedResults | undefined {
   const numbers = list.searchable();
   const { segments } = readStoredWords(list.file, list.header.words);
-  // All are indexed, so the only ones that are asked for are those that the results name.
-  const given: number[] = [];
-  const documentAt = (at: number): Searchable => {
-    given.push(numbers[at]);
-    return list.entryAt(numbers[at]).value!;
-  };
-  const results = resultsOf(query, limit, { segments, numbers, documentAt, bodyAt: () => new Uint8Array() });
-  const catalog = list.catalogOf(given);
+  const documentAt = (at: number): Searchable => list.entryAt(numbers[at]).value!;
+  const ranked = rankDocuments(query, limit, { segments, numbers, documentAt, bodyAt: () => new Uint8Array() });
+  const results = resultsOf(ranked, documentAt);
+  const named = ranked.flatMap(({ position, copies }) => [position, ...copies.slice(0, MOST_COPIES_NAMED)]);
+  const catalog = list.catalogOf(named.map((at) => numbers[at]));
   if (!catalog) return undefined;
   // Only what was read from the locked bytes is given, whatever the index says of them.
   const checked = new Map(
@@ -161,10 +160,10 @@ function reportOnce({ diagnostics, store }: Catalog, finding: Diagnostic): void 
   store.config.options.onDiagnostic?.(finding);
 }
 
-function resultsOf(query: string, limit: number, candidates: Candidates<Searchable>): SearchResult[] {
-  return rankDocuments(query, limit, candidates).map(({ position, score, copies }) => {
-    const { name, description, path } = candidates.documentAt(position);
-    const named = copies.slice(0, MOST_COPIES_NAMED).map((at) => candidates.documentAt(at).name);
+function resultsOf(ranked: RankedDocument[], documentAt: (position: number) => Searchable): SearchResult[] {
+  return ranked.map(({ position, score, copies }) => {
+    const { name, description, path } = documentAt(position);
+    const named = copies.slice(0, MOST_COPIES_NAMED).map((at) => documentAt(at).name);
     return { name, description: withoutHiddenText(description), path, score, ...named.length > 0 && { copies: named } };
   });
 }

@@ -10,13 +10,13 @@ import { type SearchDocument, TermCounter, type TermIndex, type TermPicker } fro
 export const NOT_INDEXED = -1;
 
 /** Each is known by its position, from 0, in precedence order. */
-export interface Candidates<Document extends SearchDocument = SearchDocument> {
+export interface Candidates {
   /** The parts of the index. Each numbers its documents on from those of the one before. */
   segments: readonly TermIndex[];
   /** By position, each one's number in the index, or `NOT_INDEXED`. No number may come twice. */
   numbers: Int32Array;
   /** Called for each that is not indexed. */
-  documentAt(position: number): Document;
+  documentAt(position: number): SearchDocument;
   /** UTF-8. Called once for each that is not indexed. */
   bodyAt(position: number): Uint8Array;
 }

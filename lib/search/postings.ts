@@ -97,7 +97,10 @@ export function withRoom<T extends Uint8Array | Uint16Array | Int32Array | Uint3
   return longer;
 }
 
-/** Returns how far `into` is filled. Documents are numbered from `first`, and one is kept only if its mark is 1. */
+/**
+ * Decodes postings until `into` is full, and returns how far it is filled. Documents are numbered from `first`, and
+ * one is kept only if its mark is 1.
+ */
 export function decodePostings(bytes: Uint8Array, first: number, marks: Uint8Array, into: Int32Array): number {
   let filled = 0;
   for (let offset = 0, document = first; offset < bytes.length && filled < into.length;) {
