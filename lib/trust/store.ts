@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { DISK, type FileSystem } from "../fs/file_system.ts";
 import { type FolderLock, isLocked, lockPathOf, STALE_LOCK_MS, tryLock } from "../fs/folder_lock.ts";
 import { Reader } from "../fs/reader.ts";
-import { clearDrafts, makeFolder, replaceFile } from "../fs/write.ts";
+import { clearDrafts, type Draft, makeFolder, replaceFile } from "../fs/write.ts";
 import { strictJson } from "../parse/json.ts";
 import { causeOf, diagnostic, Failure, failure, orThrow, SkillrootError } from "../util/diagnostic.ts";
 import { MAX_WRITER_WAIT_MS } from "../util/limits.ts";
@@ -85,14 +85,15 @@ export async function recordTrust(storePath: string, folder: string, decision: b
  */
 export function tryUpdate(path: string, lock: FolderLock, change: () => string | undefined): boolean {
   let isUnchanged = false;
-  // pi knows nothing of drafts, so only the lock tells whether it may have written since.
-  const isReplaced = replaceFile(path, (draft) => {
+  const fill = (draft: Draft): boolean => {
     clearDrafts(path, draft.path);
     const content = change();
-    isUnchanged = content === undefined;
-    return content !== undefined && draft.write(content);
-  }, lock.isHeld);
-  return isReplaced || isUnchanged;
+    if (content === undefined) isUnchanged = true;
+    else draft.write(content);
+    return !isUnchanged;
+  };
+  // pi knows nothing of drafts, so only the lock tells whether it may have written since.
+  return replaceFile(path, fill, lock.isHeld) || isUnchanged;
 }
 
 /** The text of the store with the decision in it; `undefined` if there is nothing to forget. */

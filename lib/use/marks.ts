@@ -58,6 +58,10 @@ function encodeMark(...parts: (string | number)[]): string {
   return Buffer.from(parts.join("\0")).toString("base64url");
 }
 
+function decodeMark(mark: string): string[] {
+  return Buffer.from(mark, "base64url").toString().split("\0");
+}
+
 /** The parts of each mark of these kinds, oldest first. With a `subject`, only those that are about it. */
 function decodeMarks(options: SeenOptions, kinds: readonly (TextKind | UseKind)[], subject?: string): string[][] {
   const { compacted = [], seen = [] } = options;
@@ -66,7 +70,7 @@ function decodeMarks(options: SeenOptions, kinds: readonly (TextKind | UseKind)[
     (subject === undefined ? encodeMark(kind) : encodeMark(kind, subject)).slice(0, -1)
   );
   return compacted.concat(seen).filter((mark) => starts.some((start) => mark.startsWith(start)))
-    .map((mark) => Buffer.from(mark, "base64url").toString().split("\0"))
+    .map(decodeMark)
     .filter(([written, about]) => about && about === (subject ?? about) && kinds.some((kind) => kind === written));
 }
 
@@ -113,7 +117,7 @@ export function withMarks(marks: readonly string[] = [], delivered: readonly str
 /** Whether a text that `delivered` marks has been sent since the marks were `before`, as by a call at the same time. */
 export function isSentSince(delivered: string[], before: readonly string[] = [], now: readonly string[] = []): boolean {
   if (now === before) return false;
-  const textOf = (mark: string): string => Buffer.from(mark, "base64url").toString().split("\0", 3).join("\0");
+  const textOf = (mark: string): string => decodeMark(mark).slice(0, 3).join("\0");
   const [known, texts] = [new Set(before), new Set(delivered.map(textOf))];
   return now.some((mark) => !known.has(mark) && texts.has(textOf(mark)));
 }
